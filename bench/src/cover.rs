@@ -1,0 +1,4 @@
+//! The `cover` section.
+
+pub const SECTION: crate::Section =
+    crate::Section { name: "cover", measure: |_| Ok(()), child: None };

@@ -1,0 +1,57 @@
+//! Measures unriddle beside its peers, checks that the answers agree, and prints the tables of
+//! `docs/performance.md`.
+//!
+//! ```text
+//! cargo run --release --manifest-path bench/Cargo.toml -- DATA [SECTION...]
+//! ```
+
+mod cover;
+mod harness;
+mod hashi;
+mod search;
+mod sudoku;
+mod synth;
+
+use anyhow::{Context, Result, bail};
+
+use harness::Bench;
+
+/// One table, or a few on one subject.
+struct Section {
+    name: &'static str,
+    measure: fn(&Bench) -> Result<()>,
+    /// Work that the section runs in a process of its own; see [`Bench::child`].
+    child: Option<fn(&[String]) -> Result<()>>,
+}
+
+const SECTIONS: [Section; 5] =
+    [sudoku::SECTION, search::SECTION, cover::SECTION, hashi::SECTION, synth::SECTION];
+
+fn section(name: &str) -> Result<&'static Section> {
+    SECTIONS
+        .iter()
+        .find(|section| section.name == name)
+        .with_context(|| format!("no section {name}"))
+}
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.as_slice() {
+        [flag, name, rest @ ..] if flag == "--child" => {
+            section(name)?.child.context("the section has no child")?(rest)
+        }
+        [data, names @ ..] if !data.starts_with('-') => {
+            let mut chosen: Vec<_> =
+                names.iter().map(|name| section(name)).collect::<Result<_>>()?;
+            if chosen.is_empty() {
+                chosen.extend(&SECTIONS);
+            }
+            let bench = Bench::new(data)?;
+            chosen.iter().try_for_each(|section| (section.measure)(&bench))
+        }
+        _ => bail!(
+            "usage: unriddle-bench DATA [{}]...",
+            SECTIONS.map(|section| section.name).join("|")
+        ),
+    }
+}

@@ -1,0 +1,4 @@
+//! The `sudoku` section.
+
+pub const SECTION: crate::Section =
+    crate::Section { name: "sudoku", measure: |_| Ok(()), child: None };

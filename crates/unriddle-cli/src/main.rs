@@ -1,0 +1,3 @@
+//! The `unriddle` command.
+
+fn main() {}

@@ -1,0 +1,12 @@
+//! The real binary, run as users run it.
+//!
+//! Tests marked `ignore` are the corpus checks. They read the folder that `UNRIDDLE_DATA` names.
+
+mod cargobot;
+mod cave;
+mod cover;
+mod hashi;
+mod robozzle;
+mod snakebird;
+mod sudoku;
+mod support;

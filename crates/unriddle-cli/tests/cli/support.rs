@@ -1,0 +1,79 @@
+//! Running the binary, and finding its inputs.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    /// The objects of `--format json`.
+    pub fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    }
+}
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The binary, set to run at the root of the repository, so that `puzzles/...` is a sample.
+pub fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_unriddle"));
+    command.args(args).current_dir(root());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    finish(command(args), input.as_ref())
+}
+
+pub fn finish(mut command: Command, input: &[u8]) -> Run {
+    let mut child = command.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The binary may rightly stop reading early.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        code: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+/// Every object that a command prints with `--format json`.
+pub fn objects(args: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
+    run(&[args, &["--format", "json"]].concat(), input).objects()
+}
+
+/// The one object that a command prints with `--format json`.
+pub fn object(args: &[&str], input: impl AsRef<[u8]>) -> Value {
+    let mut objects = objects(args, input);
+    assert_eq!(objects.len(), 1, "{args:?} printed {objects:?}");
+    objects.remove(0)
+}
+
+/// The path of a file of the corpus.
+pub fn data(path: &str) -> String {
+    let folder = std::env::var("UNRIDDLE_DATA").expect("UNRIDDLE_DATA names the corpus");
+    root().join(folder).join(path).to_str().unwrap().to_owned()
+}
+
+/// The rows of a tab-separated file of the corpus, by the names in its header.
+pub fn table(path: &str) -> Vec<HashMap<String, String>> {
+    let text = std::fs::read_to_string(data(path)).unwrap();
+    let mut rows = text.lines().map(|line| line.split('\t').map(str::to_owned));
+    let header: Vec<String> = rows.next().unwrap().collect();
+    rows.map(|row| header.iter().cloned().zip(row).collect()).collect()
+}

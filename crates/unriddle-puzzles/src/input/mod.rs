@@ -1,0 +1,21 @@
+//! From bytes to puzzles: decoding, lines, and the choice of a kind and a format.
+
+mod decode;
+mod fault;
+mod lines;
+
+pub use fault::{Fault, excerpt};
+pub use lines::{Line, Lines, Sample};
+
+/// What the user has settled about an input.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The kind's name.
+    pub kind: Option<String>,
+    /// The format's name.
+    pub format: Option<String>,
+    /// The rows and columns of a Sudoku's boxes.
+    pub boxes: Option<(usize, usize)>,
+    /// A Sudoku's symbols, in the order of their values.
+    pub symbols: Option<String>,
+}

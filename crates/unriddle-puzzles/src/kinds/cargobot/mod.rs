@@ -1,0 +1,3 @@
+//! The `cargobot` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

@@ -1,0 +1,3 @@
+//! The `cover` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

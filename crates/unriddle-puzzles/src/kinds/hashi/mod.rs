@@ -1,0 +1,3 @@
+//! The `hashi` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

@@ -1,0 +1,26 @@
+//! The kinds of puzzle, a folder each.
+
+pub mod cargobot;
+pub mod cave;
+pub mod cover;
+pub mod hashi;
+pub mod robozzle;
+pub mod snakebird;
+pub mod sudoku;
+
+use crate::puzzle::Kind;
+
+/// Every kind.
+pub fn all() -> impl Iterator<Item = &'static dyn Kind> {
+    [
+        sudoku::KIND,
+        hashi::KIND,
+        cover::KIND,
+        cave::KIND,
+        snakebird::KIND,
+        robozzle::KIND,
+        cargobot::KIND,
+    ]
+    .into_iter()
+    .flatten()
+}

@@ -1,0 +1,3 @@
+//! The `robozzle` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

@@ -1,0 +1,3 @@
+//! The `snakebird` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

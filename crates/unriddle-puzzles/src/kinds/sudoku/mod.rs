@@ -1,0 +1,3 @@
+//! The `sudoku` kind.
+
+pub(super) const KIND: Option<&dyn crate::puzzle::Kind> = None;

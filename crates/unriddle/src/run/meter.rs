@@ -1,0 +1,286 @@
+//! The running account of one search, held against its limits.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Limits, Stats, Stop};
+
+/// Reading the clock costs as much as a cheap state, so it is read once in a stride of states.
+/// The stride adapts to keep two readings about this far apart.
+const POLL_INTERVAL: Duration = Duration::from_micros(500);
+const LONGEST_STRIDE: u64 = 2048;
+const GUARD_INTERVAL: Duration = Duration::from_millis(10);
+const OBSERVER_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Counts a search's states, time and memory, and says when a limit is reached.
+///
+/// The engines each own one. Use it directly to give a solver of your own the same limits:
+///
+/// ```
+/// use unriddle::{Limits, Stop, run::Meter};
+///
+/// let mut meter = Meter::new(Limits::none().states(1000));
+/// let result: Result<(), Stop> = meter.timed(|meter| loop {
+///     meter.tick()?;
+/// });
+/// assert_eq!(result, Err(Stop::States));
+/// assert_eq!(meter.stats().states, 1000);
+/// ```
+#[derive(Debug)]
+pub struct Meter {
+    limits: Limits,
+    /// States that may still be counted before the limits are looked at again.
+    credit: u64,
+    /// The credit that was granted last; the difference is not yet in `team.states`.
+    granted: u64,
+    stride: u64,
+    /// The team's count and the elapsed time at which the limits are reached.
+    last_state: u64,
+    deadline: Duration,
+    /// Time of earlier stretches, and the start of this one if the clock is running.
+    banked: Duration,
+    since: Option<Instant>,
+    polled_at: Duration,
+    guarded_at: Duration,
+    /// Bytes that this meter has reserved.
+    held: usize,
+    team: Arc<Team>,
+}
+
+/// What a meter shares with its forks.
+#[derive(Debug, Default)]
+struct Team {
+    states: AtomicU64,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+    readings: Mutex<Readings>,
+}
+
+#[derive(Debug, Default)]
+struct Readings {
+    progress: Option<f64>,
+    gauges: Vec<(&'static str, f64)>,
+    observed_at: Duration,
+}
+
+impl Meter {
+    /// A meter at zero, with its clock at rest.
+    pub fn new(limits: Limits) -> Self {
+        Self::in_team(limits, Arc::default())
+    }
+
+    fn in_team(limits: Limits, team: Arc<Team>) -> Self {
+        Self {
+            last_state: limits.states.unwrap_or(u64::MAX),
+            deadline: limits.time.unwrap_or(Duration::MAX),
+            limits,
+            credit: 0,
+            granted: 0,
+            stride: 1,
+            banked: Duration::ZERO,
+            since: None,
+            polled_at: Duration::ZERO,
+            guarded_at: Duration::ZERO,
+            held: 0,
+            team,
+        }
+    }
+
+    /// Replaces the limits. Their time and states count from now; their memory includes what is
+    /// already held.
+    pub fn renew(&mut self, limits: Limits) {
+        let states = self.settle();
+        self.last_state = states.saturating_add(limits.states.unwrap_or(u64::MAX));
+        self.deadline = self.elapsed().saturating_add(limits.time.unwrap_or(Duration::MAX));
+        if let Some(old) = &self.limits.memory {
+            old.give_back(self.held);
+        }
+        if let Some(new) = &limits.memory {
+            new.take(self.held);
+        }
+        self.limits = limits;
+    }
+
+    /// A meter for another thread of the same search, to be made while the clock runs.
+    ///
+    /// It has the same limits and deadline, and its states and memory add to this meter's.
+    pub fn fork(&self) -> Self {
+        let mut fork = Self::in_team(self.limits.clone(), Arc::clone(&self.team));
+        (fork.last_state, fork.deadline) = (self.last_state, self.deadline);
+        (fork.banked, fork.since) = (self.banked, self.since);
+        fork
+    }
+
+    /// Runs `work` with the clock running.
+    pub fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.since.is_some() {
+            return work(self);
+        }
+        self.since = Some(Instant::now());
+        let result = work(self);
+        self.banked = self.elapsed();
+        self.since = None;
+        result
+    }
+
+    /// Counts a state that is about to be visited. After a stop, that state is not counted.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        if self.credit == 0 {
+            self.poll()?;
+        }
+        self.credit -= 1;
+        Ok(())
+    }
+
+    /// Counts states that have been visited, for a kernel that keeps its own count for a while.
+    #[inline]
+    pub fn tick_many(&mut self, states: u64) -> Result<(), Stop> {
+        if let Some(credit) = self.credit.checked_sub(states) {
+            self.credit = credit;
+            return Ok(());
+        }
+        self.team.states.fetch_add(states, Relaxed);
+        self.poll()
+    }
+
+    /// Looks at the limits now. Call it during long work that counts no states.
+    #[cold]
+    #[inline(never)]
+    pub fn poll(&mut self) -> Result<(), Stop> {
+        let states = self.settle();
+        let now = self.elapsed();
+        if self.limits.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        if states >= self.last_state {
+            return Err(Stop::States);
+        }
+        if now >= self.deadline {
+            return Err(Stop::Time);
+        }
+        self.call_watchers(now)?;
+        self.stride = match now.saturating_sub(self.polled_at) {
+            gap if gap < POLL_INTERVAL => (self.stride * 2).min(LONGEST_STRIDE),
+            gap if gap < POLL_INTERVAL * 8 => self.stride.div_ceil(2),
+            _ => 1,
+        };
+        self.polled_at = now;
+        self.granted = self.stride.min(self.last_state - states);
+        self.credit = self.granted;
+        Ok(())
+    }
+
+    /// Accounts for `bytes` that are about to be allocated.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Stop> {
+        if self.limits.memory.as_ref().is_some_and(|allowance| !allowance.try_take(bytes)) {
+            return Err(Stop::Memory);
+        }
+        self.held = self.held.saturating_add(bytes);
+        let held = self.team.held.fetch_add(bytes, Relaxed).saturating_add(bytes);
+        self.team.peak.fetch_max(held, Relaxed);
+        Ok(())
+    }
+
+    /// Accounts for `bytes` that have been freed. Dropping the meter frees all that it holds.
+    pub fn release(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.held);
+        self.held -= bytes;
+        self.team.held.fetch_sub(bytes, Relaxed);
+        if let Some(allowance) = &self.limits.memory {
+            allowance.give_back(bytes);
+        }
+    }
+
+    /// Makes room for `additional` elements, or stops where the limit or the system refuses.
+    #[inline(always)]
+    pub fn grow<T>(&mut self, vec: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
+        if vec.capacity() - vec.len() >= additional {
+            return Ok(());
+        }
+        self.reallocate(vec, additional)
+    }
+
+    #[cold]
+    fn reallocate<T>(&mut self, vec: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
+        let needed = vec.len().checked_add(additional).ok_or(Stop::Memory)?;
+        let capacity = needed.max(vec.capacity().saturating_mul(2));
+        let old = vec.capacity() * size_of::<T>();
+        let new = capacity.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        // While the elements move, both blocks exist.
+        self.reserve(new)?;
+        let grown = vec.try_reserve_exact(capacity - vec.len());
+        self.release(if grown.is_ok() { old } else { new });
+        if new >= 1 << 20 {
+            // Filling a big block takes long, so the next tick looks at the clock.
+            self.settle();
+        }
+        grown.map_err(|_| Stop::Memory)
+    }
+
+    /// Adds to the estimate of the share done. The shares of a whole search add up to 1.
+    pub fn advance(&self, share: f64) {
+        let progress = &mut self.readings().progress;
+        *progress = Some((progress.unwrap_or(0.0) + share).clamp(0.0, 1.0));
+    }
+
+    /// Sets one of the [`Stats::gauges`].
+    pub fn gauge(&self, name: &'static str, value: f64) {
+        let gauges = &mut self.readings().gauges;
+        match gauges.iter_mut().find(|(known, _)| *known == name) {
+            Some(gauge) => gauge.1 = value,
+            None => gauges.push((name, value)),
+        }
+    }
+
+    /// The work so far, that of forks included.
+    pub fn stats(&self) -> Stats {
+        let readings = self.readings();
+        Stats {
+            states: self.team.states.load(Relaxed) + (self.granted - self.credit),
+            elapsed: self.elapsed(),
+            memory: self.team.peak.load(Relaxed),
+            progress: readings.progress,
+            gauges: readings.gauges.clone(),
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.banked + self.since.map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    fn readings(&self) -> MutexGuard<'_, Readings> {
+        self.team.readings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Moves this meter's states into the team's count, which it returns, and voids its credit.
+    fn settle(&mut self) -> u64 {
+        let spent = self.granted - self.credit;
+        (self.granted, self.credit) = (0, 0);
+        self.team.states.fetch_add(spent, Relaxed) + spent
+    }
+
+    fn call_watchers(&mut self, now: Duration) -> Result<(), Stop> {
+        if now < self.guarded_at + GUARD_INTERVAL {
+            return Ok(());
+        }
+        self.guarded_at = now;
+        if let Some(observer) = &self.limits.observer {
+            let mut readings = self.readings();
+            if now >= readings.observed_at + OBSERVER_INTERVAL {
+                readings.observed_at = now;
+                drop(readings);
+                observer(&self.stats());
+            }
+        }
+        self.limits.guard.as_ref().map_or(Ok(()), |guard| guard())
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.settle();
+        self.release(self.held);
+    }
+}
