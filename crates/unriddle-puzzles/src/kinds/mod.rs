@@ -5,6 +5,7 @@ pub mod cave;
 pub mod cover;
 pub mod hashi;
 pub mod robozzle;
+mod sat;
 pub mod snakebird;
 pub mod sudoku;
 
