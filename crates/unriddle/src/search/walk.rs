@@ -1,0 +1,216 @@
+//! The two ways for a depth-first search to move along a path: by copies, or in place.
+
+use super::problem::{each_move, estimate};
+use super::solution::{Solution, SolutionOf, replay, room_for};
+use super::store::{Trail, push};
+use super::{Cost, InPlace, PathCheck, Problem};
+use crate::Stop;
+use crate::run::Meter;
+
+/// The current path of a depth-first search. After an error, a call may be made again.
+pub trait Walk<P: Problem>: Sized {
+    /// What takes the path one move further.
+    type Step;
+
+    /// The path of no moves.
+    fn new(start: &P::State) -> Self;
+
+    /// Goes back to the path of no moves, at another start.
+    fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop>;
+
+    /// Makes `step` move number `depth` of the path, and says whether it may be there.
+    fn go(
+        &mut self,
+        problem: &P,
+        depth: u32,
+        step: &Self::Step,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop>;
+
+    /// The last state.
+    fn state(&self) -> &P::State;
+
+    /// Visits each step from the last state, whose estimate is `rest`, with its cost and the
+    /// estimate after it. Unless `informed`, estimates mean nothing.
+    fn expand(
+        &self,
+        problem: &P,
+        informed: bool,
+        rest: P::Cost,
+        visit: impl FnMut(Self::Step, P::Cost, P::Cost) -> Result<(), Stop>,
+    ) -> Result<(), Stop>;
+
+    /// The path, which is known to cost `cost`.
+    fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop>;
+
+    /// The bytes that a step owns.
+    fn owned_bytes(problem: &P, step: &Self::Step) -> usize;
+}
+
+/// A path of canonical states.
+pub struct Copying<P: Problem>(Trail<P>);
+
+impl<P: Problem> Walk<P> for Copying<P> {
+    type Step = P::State;
+
+    fn new(_: &P::State) -> Self {
+        Self(Trail::new())
+    }
+
+    fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop> {
+        self.go(problem, 0, &problem.canonical(start.clone()), meter).map(drop)
+    }
+
+    #[inline(always)]
+    fn go(
+        &mut self,
+        problem: &P,
+        depth: u32,
+        state: &P::State,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        self.0.truncate(problem, depth as usize, meter);
+        self.0.enter(problem, state, meter)
+    }
+
+    #[inline(always)]
+    fn state(&self) -> &P::State {
+        self.0.last()
+    }
+
+    #[inline(always)]
+    fn expand(
+        &self,
+        problem: &P,
+        informed: bool,
+        _: P::Cost,
+        mut visit: impl FnMut(P::State, P::Cost, P::Cost) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        each_move(
+            problem,
+            self.0.last(),
+            #[inline(always)]
+            |_, next, cost| {
+                let next = problem.canonical(next);
+                if problem.path_check() != PathCheck::Off && self.0.is_parent(&next) {
+                    return Ok(());
+                }
+                let rest = if informed { estimate(problem, &next) } else { P::Cost::ZERO };
+                visit(next, cost, rest)
+            },
+        )
+    }
+
+    fn solution(&self, problem: &P, _: P::Cost) -> Result<SolutionOf<P>, Stop> {
+        replay(problem, self.0.states().cloned())
+    }
+
+    #[inline(always)]
+    fn owned_bytes(problem: &P, state: &P::State) -> usize {
+        problem.owned_bytes(state)
+    }
+}
+
+/// One state, and the moves that led to it.
+pub struct Mutating<P: Problem> {
+    state: P::State,
+    moves: Vec<P::Move>,
+    /// Kept only where the path is checked.
+    trail: Trail<P>,
+}
+
+impl<P: InPlace> Mutating<P> {
+    /// Says whether the state may be at `depth` of the path.
+    #[inline(always)]
+    fn check(&mut self, problem: &P, depth: u32, meter: &mut Meter) -> Result<bool, Stop> {
+        if !problem.is_valid(&self.state) {
+            return Ok(false);
+        }
+        if problem.path_check() == PathCheck::Off {
+            return Ok(true);
+        }
+        let state = problem.canonical(self.state.clone());
+        self.trail.truncate(problem, depth as usize, meter);
+        Ok(!self.trail.is_parent(&state) && self.trail.enter(problem, &state, meter)?)
+    }
+}
+
+impl<P: InPlace> Walk<P> for Mutating<P> {
+    type Step = P::Move;
+
+    fn new(start: &P::State) -> Self {
+        Self { state: start.clone(), moves: Vec::new(), trail: Trail::new() }
+    }
+
+    fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop> {
+        self.state.clone_from(start);
+        self.moves.clear();
+        self.check(problem, 0, meter).map(drop)
+    }
+
+    #[inline(always)]
+    fn go(
+        &mut self,
+        problem: &P,
+        depth: u32,
+        step: &P::Move,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        while self.moves.len() >= depth as usize {
+            let Some(last) = self.moves.pop() else { break };
+            problem.unmake(&mut self.state, &last);
+        }
+        push(&mut self.moves, step.clone(), meter)?;
+        problem.make(&mut self.state, step);
+        self.check(problem, depth, meter)
+    }
+
+    #[inline(always)]
+    fn state(&self) -> &P::State {
+        &self.state
+    }
+
+    #[inline(always)]
+    fn expand(
+        &self,
+        problem: &P,
+        _: bool,
+        rest: P::Cost,
+        mut visit: impl FnMut(P::Move, P::Cost, P::Cost) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut result = Ok(());
+        problem.moves(
+            &self.state,
+            rest,
+            self.moves.last(),
+            #[inline(always)]
+            |step, cost, rest| {
+                if cost < P::Cost::ZERO {
+                    result = Err(Stop::NegativeCost);
+                } else if let Err(stop) = visit(step, cost, rest) {
+                    result = Err(stop);
+                }
+            },
+        );
+        result
+    }
+
+    fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop> {
+        let (mut states, mut moves) =
+            (room_for(self.moves.len() + 1)?, room_for(self.moves.len())?);
+        let mut state = self.state.clone();
+        for step in self.moves.iter().rev() {
+            states.push(state.clone());
+            problem.unmake(&mut state, step);
+        }
+        states.push(state);
+        states.reverse();
+        moves.extend_from_slice(&self.moves);
+        Ok(Solution::new(states, moves, cost))
+    }
+
+    #[inline(always)]
+    fn owned_bytes(_: &P, _: &P::Move) -> usize {
+        0
+    }
+}
