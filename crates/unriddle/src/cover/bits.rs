@@ -1,0 +1,235 @@
+//! The bit-parallel board: the live options are a bitset, with a copy for each option chosen.
+//!
+//! A choice clears a few masks from the copy, an item's options are counted by AND and popcount,
+//! and taking a choice back drops the copy.
+
+use std::sync::Arc;
+
+use super::OptionId;
+use super::board::{Board, Needs};
+use super::isa::Isa;
+use super::matrix::{Effort, Matrix, filled, members, remove, reserved, with_room};
+use crate::Stop;
+use crate::run::Meter;
+
+/// For each class of use, the options that clash with it once its item has no more room. So an
+/// item's own mask is all its options. A mask holds only the words of its item's column.
+#[derive(Debug)]
+pub(super) struct Masks {
+    spans: Vec<Span>,
+    words: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    /// Where the mask is in `Masks::words`.
+    start: usize,
+    /// The words of a set of options that it stands for.
+    first: u32,
+    len: u32,
+}
+
+impl Masks {
+    fn len(matrix: &Matrix) -> usize {
+        let lens = matrix.classes.iter().map(|&item| matrix.columns[item as usize].words.len());
+        lens.fold(0, usize::saturating_add)
+    }
+
+    pub fn bytes(matrix: &Matrix) -> usize {
+        Self::len(matrix).saturating_mul(8).saturating_add(matrix.classes.len() * size_of::<Span>())
+    }
+
+    /// The matrix's masks, made by the first caller.
+    fn of(matrix: &Matrix, meter: &mut Meter) -> Result<Arc<Self>, Stop> {
+        if let Some(masks) = matrix.masks.get() {
+            return Ok(Arc::clone(masks));
+        }
+        let masks = Arc::new(Self::build(matrix, meter)?);
+        Ok(Arc::clone(matrix.masks.get_or_init(|| masks)))
+    }
+
+    fn build(matrix: &Matrix, meter: &mut Meter) -> Result<Self, Stop> {
+        let mut words = filled(0, Self::len(matrix), meter)?;
+        let (mut spans, mut start) = (with_room(matrix.classes.len())?, 0);
+        let mut effort = Effort::default();
+        for &item in &matrix.classes {
+            effort.spend(1, meter)?;
+            let column = &matrix.columns[item as usize].words;
+            spans.push(Span { start, first: column.start, len: column.len() as u32 });
+            start += column.len();
+        }
+        for option in 0..matrix.options() {
+            let uses = matrix.uses_of(OptionId::new(option));
+            effort.spend(1 + uses.len(), meter)?;
+            for class in uses.iter().flat_map(|used| [used.item, used.class]) {
+                let span: Span = spans[class as usize];
+                words[span.start + option / 64 - span.first as usize] |= 1 << (option % 64);
+            }
+        }
+        // A colour's mask holds its own options so far. Those that clash are the item's others.
+        for (class, &item) in matrix.classes.iter().enumerate().skip(matrix.columns.len()) {
+            let (colour, all) = (spans[class], spans[item as usize]);
+            effort.spend(all.len as usize, meter)?;
+            for word in 0..all.len as usize {
+                words[colour.start + word] ^= words[all.start + word];
+            }
+        }
+        Ok(Self { spans, words })
+    }
+
+    /// A mask, and the word of a set at which it starts.
+    #[inline(always)]
+    fn get(&self, class: usize) -> (&[u64], usize) {
+        let span = self.spans[class];
+        (&self.words[span.start..][..span.len as usize], span.first as usize)
+    }
+
+    #[inline(always)]
+    fn count(&self, item: usize, live: &[u64]) -> usize {
+        let (mask, first) = self.get(item);
+        let shared = mask.iter().zip(&live[first..]).map(|(mask, live)| mask & live);
+        shared.fold(0, |sum, word| sum.wrapping_add(word.count_ones() as usize))
+    }
+}
+
+pub(super) struct Bits {
+    matrix: Arc<Matrix>,
+    masks: Arc<Masks>,
+    /// The live options at each depth, the current ones last.
+    levels: Vec<u64>,
+    width: usize,
+    needs: Needs,
+    effort: Effort,
+    isa: Isa,
+}
+
+impl Bits {
+    fn capacity(matrix: &Matrix) -> usize {
+        (matrix.depth + 1).saturating_mul(matrix.usable.len())
+    }
+
+    pub fn bytes(matrix: &Matrix) -> usize {
+        Self::capacity(matrix).saturating_mul(8).saturating_add(Needs::bytes(matrix))
+    }
+
+    pub fn new(matrix: &Arc<Matrix>, meter: &mut Meter) -> Result<Self, Stop> {
+        reserved(Self::bytes(matrix).saturating_add(Masks::bytes(matrix)), meter, |meter| {
+            let mut levels = with_room(Self::capacity(matrix))?;
+            levels.extend_from_slice(&matrix.usable);
+            Ok(Self {
+                matrix: Arc::clone(matrix),
+                masks: Masks::of(matrix, meter)?,
+                levels,
+                width: matrix.usable.len(),
+                needs: Needs::new(matrix, meter)?,
+                effort: Effort::default(),
+                isa: Isa::best(),
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn top(&self) -> usize {
+        self.levels.len() - self.width
+    }
+}
+
+impl Board for Bits {
+    fn choose(&mut self, option: OptionId) {
+        self.levels.extend_from_within(self.top()..);
+        self.needs.cover(&self.matrix, option);
+        let (top, uses) = (self.top(), self.matrix.uses_of(option));
+        let live = &mut self.levels[top..];
+        remove(live, option.index());
+        self.effort.add(self.width * (1 + uses.len()) / 4);
+        self.isa.run(
+            #[inline(always)]
+            || {
+                for used in uses {
+                    if self.needs.room(&self.matrix, used.item as usize) == 0 {
+                        let (mask, first) = self.masks.get(used.class as usize);
+                        for (live, mask) in live[first..].iter_mut().zip(mask) {
+                            *live &= !mask;
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    fn withdraw(&mut self, option: OptionId) {
+        self.levels.truncate(self.top());
+        self.needs.uncover(&self.matrix, option);
+        self.effort.add(self.matrix.span(option).len());
+    }
+
+    fn exclude(&mut self, option: OptionId) {
+        let top = self.top();
+        remove(&mut self.levels[top..], option.index());
+    }
+
+    fn clear(&mut self) {
+        self.levels.copy_from_slice(&self.matrix.usable);
+    }
+
+    fn is_dead(&self) -> bool {
+        false
+    }
+
+    fn scarcest(&mut self) -> Option<(usize, usize)> {
+        self.effort.add(self.masks.words.len() / 16);
+        let (live, needs, masks) = (self.live(), &self.needs, &*self.masks);
+        // The spare options above the item make one key, whose minimum needs no branch.
+        let best = self.isa.run(
+            #[inline(always)]
+            || {
+                let mut best = i64::MAX;
+                for item in members(&needs.open) {
+                    let spare = masks.count(item, live) as i64 - i64::from(needs.need[item]);
+                    best = best.min(spare << 32 | item as i64);
+                    if spare < 0 {
+                        break;
+                    }
+                }
+                best
+            },
+        );
+        let item = best as u32 as usize;
+        (best != i64::MAX).then(|| (item, ((best >> 32) + i64::from(needs.need[item])) as usize))
+    }
+
+    fn size(&self, item: usize) -> usize {
+        self.isa.run(
+            #[inline(always)]
+            || self.masks.count(item, self.live()),
+        )
+    }
+
+    fn first(&self, item: usize) -> OptionId {
+        let (mask, first) = self.masks.get(item);
+        let shared = mask.iter().zip(&self.live()[first..]).map(|(mask, live)| mask & live);
+        let (index, word) =
+            shared.enumerate().find(|&(_, word)| word != 0).expect("the item has a live option");
+        OptionId::new((first + index) * 64 + word.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn live(&self) -> &[u64] {
+        &self.levels[self.top()..]
+    }
+
+    fn live_count(&self) -> usize {
+        self.isa.run(
+            #[inline(always)]
+            || self.live().iter().map(|word| word.count_ones() as usize).sum(),
+        )
+    }
+
+    fn needs(&self) -> &Needs {
+        &self.needs
+    }
+
+    fn effort(&mut self) -> &mut Effort {
+        &mut self.effort
+    }
+}

@@ -1,0 +1,325 @@
+//! The public face of a search.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::mem::take;
+use std::sync::Arc;
+
+use super::crew::{Crew, Round};
+use super::hook::{Judge, Labelled};
+use super::matrix::Matrix;
+use super::part::Piece;
+use super::problem::Model;
+use super::split::split;
+use super::walk::{Purpose, Walker};
+use super::{Hook, ModelError, OptionId, Part, Problem};
+use crate::run::Meter;
+use crate::{Limits, Outcome, Stats, Status, Stop};
+
+/// How a search keeps track of the options that are left. All give the same solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Whichever suits the problem. A count that starts with cells finishes small subtrees with
+    /// bits.
+    #[default]
+    Auto,
+    /// Bitsets of options, for dense problems. They take up to items × options / 8 bytes.
+    Bits,
+    /// Dancing cells, for large sparse problems. They take memory in step with the problem's size.
+    Cells,
+}
+
+/// The options of one exact cover, in the order in which they were added to the problem.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Solution<O> {
+    ids: Vec<OptionId>,
+    options: Vec<O>,
+}
+
+impl<O> Solution<O> {
+    /// The options' labels.
+    pub fn options(&self) -> &[O] {
+        &self.options
+    }
+
+    /// The options' ids.
+    pub fn ids(&self) -> &[OptionId] {
+        &self.ids
+    }
+}
+
+/// A lazy search for the exact covers of a [`Problem`] whose options are labelled by `O`.
+///
+/// A *state* is a node of the search tree: a set of options chosen and a set ruled out.
+///
+/// A solver shares its problem's data instead of borrowing it, so it may outlive the problem, and
+/// the solvers of one problem share one set-up. Each builder but `limits` and `threads` starts the
+/// search over.
+#[must_use]
+pub struct Solver<O, H = ()> {
+    model: Arc<Model>,
+    labels: Arc<Vec<O>>,
+    judge: Option<Labelled<O, H>>,
+    root: Part,
+    algorithm: Algorithm,
+    threads: usize,
+    limits: Limits,
+    meter: Meter,
+    last_state: u64,
+    status: Status,
+    crew: Option<Crew<Labelled<O, H>>>,
+}
+
+impl<O: Clone + Send + Sync> Solver<O> {
+    /// A solver for a problem or a reference to one, on one thread and with no limits.
+    pub fn new<I>(problem: impl Borrow<Problem<I, O>>) -> Self {
+        let problem = problem.borrow();
+        Self {
+            model: Arc::clone(&problem.model),
+            labels: Arc::clone(&problem.labels),
+            judge: None,
+            root: Part::default(),
+            algorithm: Algorithm::Auto,
+            threads: 1,
+            limits: Limits::none(),
+            meter: Meter::new(Limits::none()),
+            last_state: u64::MAX,
+            status: Status::Searching,
+            crew: None,
+        }
+    }
+}
+
+impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
+    /// Sets the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.resume(limits);
+        self
+    }
+
+    /// Searches on up to this many threads. With more than one, solutions come in no set order.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads.max(1);
+        self
+    }
+
+    /// Sets the algorithm.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.algorithm = algorithm;
+        self.afresh()
+    }
+
+    /// Keeps to the solutions that hold all these options.
+    ///
+    /// An id that is not of this problem ends the search with [`Stop::Failed`], as it does in
+    /// `exclude` and `part`.
+    pub fn force(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
+        self.root.forced.extend(options);
+        self.afresh()
+    }
+
+    /// Keeps to the solutions that hold none of these options.
+    pub fn exclude(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
+        self.root.excluded.extend(options);
+        self.afresh()
+    }
+
+    /// Keeps to the solutions of one part.
+    pub fn part(self, part: &Part) -> Self {
+        self.force(part.forced.iter().copied()).exclude(part.excluded.iter().copied())
+    }
+
+    /// Sets the hook. A count with a hook goes one state at a time, so it is slower by the state.
+    pub fn hook<G: Hook<O>>(self, hook: G) -> Solver<O, G> {
+        let Self { model, labels, root, algorithm, threads, limits, meter, last_state, .. } =
+            self.afresh();
+        let judge = Some(Labelled { labels: Arc::clone(&labels), hook });
+        let (status, crew) = (Status::Searching, None);
+        Solver {
+            model,
+            labels,
+            judge,
+            root,
+            algorithm,
+            threads,
+            limits,
+            meter,
+            last_state,
+            status,
+            crew,
+        }
+    }
+
+    /// Goes on after a stop, with a fresh allowance of time and states.
+    pub fn resume(&mut self, limits: Limits) {
+        self.last_state = limits
+            .state_limit()
+            .map_or(u64::MAX, |states| self.stats().states.saturating_add(states));
+        self.meter.renew(limits.clone());
+        self.limits = limits;
+        self.status.resume();
+    }
+
+    /// Tells an exhausted search from a stopped one.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The work done so far, with an estimate of the share done.
+    pub fn stats(&self) -> Stats {
+        self.meter.stats()
+    }
+
+    /// Runs to the next solution.
+    pub fn solve(&mut self) -> Outcome<Solution<O>> {
+        match (self.next(), &self.status) {
+            (Some(Ok(solution)), _) => Outcome::Found(solution),
+            (_, Status::Stopped(why)) => Outcome::Stopped { why: why.clone(), best: None },
+            // An exhausted search proves that there is no solution only if it met none.
+            _ if self.found() > 0 => Outcome::Stopped { why: Stop::Incomplete, best: None },
+            _ => Outcome::Unsolvable,
+        }
+    }
+
+    /// The number of all solutions, those already yielded or counted included. It builds none.
+    ///
+    /// After a stop, [`Solver::found`] is a lower bound, and the count can be resumed.
+    pub fn count_solutions(&mut self) -> Result<u128, Stop> {
+        self.count_up_to(u128::MAX)
+    }
+
+    /// As [`Solver::count_solutions`], but returns `most` as soon as there are that many.
+    pub fn count_up_to(&mut self, most: u128) -> Result<u128, Stop> {
+        if self.found() < most {
+            self.step(Purpose::Count(most));
+        }
+        match &self.status {
+            Status::Stopped(stop) if self.found() < most => Err(stop.clone()),
+            _ => Ok(self.found().min(most)),
+        }
+    }
+
+    /// The number of solutions met so far. Threads may have met some that are yet to be yielded.
+    pub fn found(&self) -> u128 {
+        self.crew.as_ref().map_or(0, |crew| crew.pool.found)
+    }
+
+    /// Disjoint parts that hold every solution that is not among those [found](Solver::found).
+    pub fn remainder(&self) -> impl Iterator<Item = Part> {
+        let unstarted = self.crew.is_none().then(|| self.root.clone());
+        unstarted.into_iter().chain(self.crew.iter().flat_map(Crew::remainder)).map(|mut part| {
+            part.normalise();
+            part
+        })
+    }
+
+    /// The [remainder](Solver::remainder) as about `parts` disjoint parts of like size, the
+    /// largest first. A small search gives fewer. The solver itself stays where it is.
+    ///
+    /// For a solver that has not started, the parts depend on the problem, the options forced and
+    /// excluded, the hook and `parts`: not on the algorithm, the threads or the machine.
+    pub fn split(&mut self, parts: usize) -> Result<Vec<Part>, Stop> {
+        self.timed(|solver, meter| {
+            let matrix = Arc::clone(solver.start(meter)?.matrix());
+            // The fork gives its memory back when it is dropped.
+            let meter = &mut meter.fork();
+            let mut walker = Walker::new(&matrix, Algorithm::Auto, meter)?;
+            let mut judge = solver.judge.clone();
+            let judge = judge.as_mut().map(|judge| judge as &mut dyn Judge);
+            let pieces = solver.remainder().map(|part| Piece { part, share: 0.0 });
+            let pieces = split(pieces, parts, &mut walker, judge, meter)?;
+            Ok(pieces.into_iter().map(|piece| piece.part).collect())
+        })
+    }
+
+    fn afresh(mut self) -> Self {
+        if self.crew.take().is_some() || self.status != Status::Searching {
+            self.meter = Meter::new(Limits::none());
+            self.status = Status::Searching;
+            self.resume(self.limits.clone());
+        }
+        self
+    }
+
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Self, &mut Meter) -> T) -> T {
+        let mut meter = std::mem::replace(&mut self.meter, Meter::new(Limits::none()));
+        let result = meter.timed(|meter| work(self, meter));
+        self.meter = meter;
+        result
+    }
+
+    fn start(&mut self, meter: &mut Meter) -> Result<&mut Crew<Labelled<O, H>>, Stop> {
+        let crew = match self.crew.take() {
+            Some(crew) => crew,
+            None => {
+                let mut named = self.root.forced.iter().chain(&self.root.excluded);
+                if let Some(&unknown) = named.find(|option| option.index() >= self.labels.len()) {
+                    return Err(Stop::failed(ModelError::UnknownOption(unknown)));
+                }
+                Crew::new(Matrix::of(&self.model, meter)?, self.algorithm, self.root.clone())
+            }
+        };
+        Ok(self.crew.insert(crew))
+    }
+
+    /// The next solution to list, or an empty one when a count has reached its bound.
+    fn step(&mut self, purpose: Purpose) -> Option<Result<Vec<OptionId>, Stop>> {
+        let mut status = take(&mut self.status);
+        let item = status.step(|| self.timed(|solver, meter| solver.advance(purpose, meter)));
+        self.status = status;
+        item
+    }
+
+    fn advance(
+        &mut self,
+        purpose: Purpose,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<OptionId>>, Stop> {
+        self.start(meter)?;
+        let round = Round { purpose, threads: self.threads, last_state: self.last_state };
+        let crew = self.crew.as_mut().expect("the search has started");
+        loop {
+            if let Purpose::Count(most) = purpose {
+                crew.pool.listed.clear();
+                if crew.pool.found >= most {
+                    return Ok(Some(Vec::new()));
+                }
+            }
+            if let Some(solution) = crew.pool.listed.pop_front() {
+                return Ok(Some(solution));
+            }
+            let stop = crew.pool.stop.take();
+            if crew.is_finished() {
+                meter.advance(1.0);
+                return Ok(None);
+            }
+            match stop {
+                Some(stop) => return Err(stop),
+                None => crew.run(round, self.judge.as_ref(), meter),
+            }
+        }
+    }
+}
+
+impl<O: Clone + Send + Sync, H: Hook<O>> Iterator for Solver<O, H> {
+    type Item = Result<Solution<O>, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.step(Purpose::List)?.map(|mut ids| {
+            ids.sort_unstable();
+            let options = ids.iter().map(|id| self.labels[id.index()].clone()).collect();
+            Solution { ids, options }
+        }))
+    }
+}
+
+impl<O, H> fmt::Debug for Solver<O, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("algorithm", &self.algorithm)
+            .field("threads", &self.threads)
+            .field("status", &self.status)
+            .finish_non_exhaustive()
+    }
+}

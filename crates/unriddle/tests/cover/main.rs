@@ -1,0 +1,4 @@
+//! The exact-cover engine, through its public API.
+
+mod brute;
+mod random;
