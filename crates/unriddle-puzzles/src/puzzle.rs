@@ -37,6 +37,16 @@ pub struct About {
     pub default_seconds: Option<u64>,
 }
 
+impl About {
+    /// Refuses a format that is not this kind's.
+    pub fn require_format(&self, format: &str) -> Result<(), String> {
+        if self.formats.contains(&format) {
+            return Ok(());
+        }
+        Err(format!("{} has no format `{format}`; it has {}", self.name, self.formats.join(", ")))
+    }
+}
+
 /// What makes an answer the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -101,6 +111,16 @@ pub trait Kind: Sync {
     ///
     /// It is asked about every input, so it turns down other kinds' text quickly.
     fn detect(&self, sample: &Sample) -> Option<(&'static str, Fit)>;
+
+    /// Whether the options include one that only this kind has.
+    fn is_addressed_by(&self, _options: &ReadOptions) -> bool {
+        false
+    }
+
+    /// Whether one of [`About::formats`] is read, and not only written.
+    fn reads(&self, _format: &str) -> bool {
+        true
+    }
 
     /// A reader for one of [`About::formats`].
     fn reader(&self, format: &'static str, options: &ReadOptions) -> Reader;
@@ -254,6 +274,11 @@ pub trait Puzzle: Any + Send + Sync {
     /// A search that knows a solution to be the cheapest returns [`End::Exhausted`] after it,
     /// even if `found` said that it was enough.
     fn search(&self, task: &Task, found: Found<'_>) -> Searched;
+
+    /// Whether [`Kind::search_many`] takes this puzzle, so that a batch should gather its like.
+    fn searches_in_company(&self) -> bool {
+        false
+    }
 
     /// The number of solutions, up to [`Task::wanted`], for a kind with [`Goal::Unique`].
     /// It is exact if the search was exhausted, and otherwise a lower bound.

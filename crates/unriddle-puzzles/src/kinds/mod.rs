@@ -25,3 +25,11 @@ pub fn all() -> impl Iterator<Item = &'static dyn Kind> {
     .into_iter()
     .flatten()
 }
+
+/// The kind with this name, or a message that lists the names.
+pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
+    all().find(|kind| kind.about().name == name).ok_or_else(|| {
+        let names: Vec<_> = all().map(|kind| kind.about().name).collect();
+        format!("`{name}` is not one of these kinds: {}", names.join(", "))
+    })
+}
