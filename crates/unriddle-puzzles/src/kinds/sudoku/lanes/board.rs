@@ -1,0 +1,114 @@
+//! The candidates of one 9x9 grid, and the choice of a guess.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+use super::super::grid::{Grid, Shape};
+
+pub(super) const CELLS: usize = 81;
+pub(super) const ALL_DIGITS: u16 = 0x1ff;
+/// The cells, padded with zeros to a whole number of vectors.
+const PADDED: usize = 96;
+
+/// For each cell, a bit for each digit that it may still hold.
+#[derive(Clone)]
+#[repr(align(32))]
+pub struct Board(pub(super) [u16; PADDED]);
+
+/// A guess: a cell holds one digit, or else one of its others.
+pub(super) struct Guess {
+    pub cell: usize,
+    pub digit: u16,
+}
+
+/// For each cell, all ones at the other cells of its row, column and box.
+static PEERS: [Board; CELLS] = {
+    let mut peers = [Board::ZERO; CELLS];
+    let mut pair = 0;
+    while pair < CELLS * CELLS {
+        let (a, b) = (pair / CELLS, pair % CELLS);
+        let same_box = a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3;
+        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || same_box) {
+            peers[a].0[b] = u16::MAX;
+        }
+        pair += 1;
+    }
+    peers
+};
+
+impl Board {
+    pub(super) const ZERO: Self = Self([0; PADDED]);
+
+    #[inline(always)]
+    pub fn of(clues: &Grid) -> Self {
+        let mut board = Self::ZERO;
+        for (cell, &clue) in board.0.iter_mut().zip(&clues.values[..CELLS]) {
+            *cell = if clue == 0 { ALL_DIGITS } else { ((1u32 << (clue & 15)) >> 1) as u16 };
+        }
+        board
+    }
+
+    /// Rules one value out of a cell.
+    pub fn forbid(&mut self, cell: usize, value: u8) {
+        self.0[cell] &= !(1 << (value - 1));
+    }
+
+    /// The grid of a solved board.
+    #[inline(always)]
+    pub fn grid(&self) -> Grid {
+        let values = self.0[..CELLS].iter().map(|&cell| digit_of(cell)).collect();
+        Grid { shape: Shape::CLASSIC, values }
+    }
+
+    /// Among the cells with the fewest candidates, the one that would take the most from its
+    /// peers. `None` if every cell is settled.
+    #[inline(always)]
+    pub(super) fn guess<S: Simd>(&self, simd: S) -> Option<Guess> {
+        let none = u16x16::splat(simd, 0);
+        let mut rest = [none; PADDED / 16];
+        for (rest, cells) in rest.iter_mut().zip(self.0.chunks_exact(16)) {
+            let cells = u16x16::from_slice(simd, cells);
+            *rest = cells & (cells - 1);
+        }
+        // Each round strips the lowest candidate, so the cells with the fewest run out first.
+        let (mut fewest, mut weights) = (0u128, [none; PADDED / 16]);
+        for _ in 2..=9 {
+            for (nth, rest) in rest.iter_mut().enumerate() {
+                let stripped = *rest & (*rest - 1);
+                let runs_out = stripped.simd_eq(none) & !rest.simd_eq(none);
+                fewest |= u128::from(runs_out.to_bitmask()) << (16 * nth);
+                weights[nth] = runs_out.select(u16x16::splat(simd, W2), u16x16::splat(simd, 1));
+                *rest = stripped;
+            }
+            if fewest != 0 {
+                break;
+            }
+        }
+        let mut best = None;
+        while fewest != 0 {
+            let cell = fewest.trailing_zeros() as usize;
+            fewest &= fewest - 1;
+            let digits = u16x16::splat(simd, self.0[cell]);
+            let mut touched = none;
+            for ((cells, peers), weights) in
+                self.0.chunks_exact(16).zip(PEERS[cell].0.chunks_exact(16)).zip(weights)
+            {
+                let shared =
+                    u16x16::from_slice(simd, cells) & u16x16::from_slice(simd, peers) & digits;
+                touched += shared.simd_eq(none).select(none, weights)
+                    + (shared.simd_eq(digits).select(weights, none));
+            }
+            best = best.max(Some(u32::from(touched.reduce_sum()) << 8 | cell as u32));
+        }
+        let cell = (best? & 0xff) as usize;
+        Some(Guess { cell, digit: self.0[cell] & self.0[cell].wrapping_neg() })
+    }
+}
+const W2: u16 = 2;
+
+/// The digit of a settled cell, by comparisons that the compiler turns into vector code.
+#[inline(always)]
+fn digit_of(cell: u16) -> u8 {
+    let has = |digits: u16| u8::from(cell & digits != 0);
+    has(0b1_0101_0101) | has(0b0_0110_0110) << 1 | has(0b0_0111_1000) << 2 | has(0b1_1000_0000) << 3
+}
