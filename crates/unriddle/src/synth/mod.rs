@@ -1,1 +1,29 @@
-//! Program synthesis.
+//! Program synthesis: the shortest recursive program that wins a game.
+//!
+#![doc = include_str!("../../guides/synth.md")]
+
+mod anneal;
+mod beam;
+mod code;
+mod draft;
+mod exact;
+mod game;
+mod genetic;
+mod grammar;
+mod lab;
+mod language;
+mod machine;
+mod parts;
+mod program;
+mod shrink;
+mod sketch;
+mod solver;
+mod tally;
+mod worker;
+
+pub use game::Game;
+pub use genetic::Genetics;
+pub use language::Language;
+pub use parts::{Part, Worked};
+pub use program::{Command, Instruction, Program};
+pub use solver::Solver;

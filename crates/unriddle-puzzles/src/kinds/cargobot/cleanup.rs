@@ -62,6 +62,15 @@ pub fn cleanup_error(target: &Arrangement, observed: &Arrangement) -> Result<Cle
     Ok(cleanup)
 }
 
+/// The total alone, for stacks of any type and of equal number.
+pub(super) fn total_error<T: PartialEq>(target: &[Vec<T>], observed: &[&[T]]) -> u64 {
+    let stack_error = |(stack, wanted): (usize, &Vec<T>)| {
+        let places: u64 = place_errors(wanted, observed, stack).sum();
+        places + extra_error(wanted.len(), observed[stack].len())
+    };
+    target.iter().enumerate().map(stack_error).sum()
+}
+
 /// The error of each place of one stack of the target.
 fn place_errors<'a, T: PartialEq>(
     wanted: &'a [T],

@@ -1,0 +1,190 @@
+//! A beam through the tree of sketches: a layer for each slot, wider at each restart.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rand::RngExt;
+
+use super::Game;
+use super::code::{END, OPEN, STRIDE, Slot};
+use super::draft::Random;
+use super::lab::Lab;
+use super::machine::{Halt, Run};
+use super::sketch::Sketch;
+use super::tally::Tally;
+use crate::Stop;
+
+const FIRST_WIDTH: usize = 32;
+const WIDEST: usize = 1 << 17;
+/// Many blank slots that fire one after another multiply; this bounds the work on one sketch.
+const RUNS_PER_SKETCH: u64 = 2000;
+
+/// A score in fixed point, which is ordered, with the place of its sketch.
+type Ranked = Reverse<(i32, u32)>;
+
+/// The best sketches of one layer, each paused where a slot can be added.
+#[derive(Debug, Default)]
+struct Layer {
+    sketches: Vec<Sketch>,
+    /// The worst is on top.
+    ranking: BinaryHeap<Ranked>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Beam {
+    width: usize,
+    parents: Vec<Sketch>,
+    /// The parents that are still to be extended, the best last.
+    queue: Vec<Ranked>,
+    children: Layer,
+    seen: Tally,
+}
+
+impl Beam {
+    /// Works for about `runs` runs.
+    pub fn advance<G: Game>(
+        &mut self,
+        lab: &mut Lab<G>,
+        random: &mut Random,
+        runs: u64,
+    ) -> Result<(), Stop> {
+        let last_run = lab.machine.runs + runs;
+        while lab.goes_on(last_run) {
+            let (mut sketch, slots) = match self.queue.pop() {
+                Some(Reverse((_, index))) => (self.parents[index as usize], 1),
+                None if self.children.sketches.is_empty() => {
+                    self.widen(lab)?;
+                    (Sketch::root(lab.machine.grammar), 0)
+                }
+                None => {
+                    self.descend(lab)?;
+                    continue;
+                }
+            };
+            let (mut run, last_run) = (lab.machine.start(), lab.machine.runs + RUNS_PER_SKETCH);
+            Growth { beam: self, lab, random, last_run }.explore(&mut sketch, &mut run, slots)?;
+        }
+        Ok(())
+    }
+
+    /// Prepares a restart at twice the width or, where memory is short, at the same.
+    fn widen<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
+        let wider = (self.width * 2).clamp(FIRST_WIDTH, WIDEST);
+        let meter = &mut lab.machine.meter;
+        let mut ranking = std::mem::take(&mut self.children.ranking).into_vec();
+        self.parents.clear();
+        let grown = (meter.grow(&mut self.parents, wider))
+            .and_then(|()| meter.grow(&mut self.children.sketches, wider))
+            .and_then(|()| meter.grow(&mut self.queue, wider))
+            .and_then(|()| meter.grow(&mut ranking, wider))
+            .and_then(|()| self.seen.reset(wider * 32, meter));
+        self.children.ranking = ranking.into();
+        match grown {
+            Ok(()) => self.width = wider,
+            Err(stop) if self.width == 0 => return Err(stop),
+            Err(_) => {}
+        }
+        meter.gauge("beam width", self.width as f64);
+        Ok(())
+    }
+
+    /// Makes the children the parents.
+    fn descend<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
+        std::mem::swap(&mut self.parents, &mut self.children.sketches);
+        self.children.sketches.clear();
+        self.queue.extend(self.children.ranking.drain());
+        self.queue.sort_unstable_by_key(|&Reverse(rank)| rank);
+        if 0. > 0. {
+            return Ok(());
+        }
+        self.seen.reset(self.width * 32, &mut lab.machine.meter)
+    }
+
+    #[inline]
+    fn admit(&mut self, sketch: &Sketch, score: f32) {
+        let Layer { sketches, ranking } = &mut self.children;
+        let rank = (score * 4096.0) as i32;
+        if sketches.len() < self.width {
+            ranking.push(Reverse((rank, sketches.len() as u32)));
+            sketches.push(*sketch);
+        } else if let Some(mut worst) = ranking.peek_mut()
+            && worst.0.0 < rank
+        {
+            worst.0.0 = rank;
+            sketches[worst.0.1 as usize] = *sketch;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Layer { sketches, ranking } = &self.children;
+        (self.parents.capacity() + sketches.capacity()) * size_of::<Sketch>()
+            + (self.queue.capacity() + ranking.capacity()) * size_of::<Ranked>()
+            + self.seen.bytes()
+    }
+}
+
+/// The extension of one parent.
+struct Growth<'s, 'a, G> {
+    beam: &'s mut Beam,
+    lab: &'s mut Lab<'a, G>,
+    random: &'s mut Random,
+    last_run: u64,
+}
+
+impl<G: Game> Growth<'_, '_, G> {
+    /// Follows every decision that adds no slot, after adding `slots` (one or none) at the first
+    /// pause. Each later pause at which a slot could be added is a child.
+    fn explore(
+        &mut self,
+        sketch: &mut Sketch,
+        run: &mut Run<G::World>,
+        slots: usize,
+    ) -> Result<(), Stop> {
+        let grammar = self.lab.machine.grammar;
+        let length = usize::from(sketch.counts.length);
+        if self.lab.machine.runs >= self.last_run || length >= self.lab.record.length() {
+            return Ok(());
+        }
+        match self.lab.machine.run::<false>(&sketch.code, run)? {
+            Halt::Undecided => {}
+            Halt::Won => {
+                self.lab.report(sketch.program(grammar));
+                return Ok(());
+            }
+            Halt::Lost => {
+                self.lab.report_attempt(run, || sketch.program(grammar));
+                return Ok(());
+            }
+        }
+        let address = run.address;
+        if slots == 0 && sketch.code[address].op == OPEN {
+            if sketch.has_room(grammar, address) {
+                self.rate(sketch, run);
+            }
+            if address % STRIDE < grammar.least[address / STRIDE] {
+                return Ok(());
+            }
+            return sketch.with(grammar, (address, Slot::END), |s| self.explore(s, run, 0));
+        }
+        let choices = sketch.choices(grammar, address, self.lab.machine.holding(&run.world));
+        // The layer before has already tried to end the function here.
+        for &choice in choices.as_slice().iter().filter(|choice| choice.op != END) {
+            sketch.with(grammar, (address, choice), |s| self.explore(s, &mut run.clone(), 0))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn rate(&mut self, sketch: &Sketch, run: &Run<G::World>) {
+        let game = self.lab.machine.game;
+        let place = if 0. > 0. { run.address / STRIDE } else { run.address };
+        let repeats = self.beam.seen.add(game.behaviour(&run.world).wrapping_add(place as u64));
+        let score = 3.0 * game.score(&run.world)
+            - repeats
+            - 0.3 * f32::from(sketch.counts.blanks)
+            - 0.3 * f32::from(sketch.counts.ended)
+            - 0.0 * f32::from(sketch.counts.helpers)
+            + 0.3 * self.random.random::<f32>();
+        self.beam.admit(sketch, score);
+    }
+}

@@ -1,0 +1,232 @@
+//! The solver: a lazy iterator over ever shorter winning programs.
+
+use super::exact::Proof;
+use super::grammar::Grammar;
+use super::lab::{Lab, Record};
+use super::machine::Machine;
+use super::worker::{Shared, Strategy, Worker};
+use super::{Game, Genetics, Program};
+use crate::run::Meter;
+use crate::{Limits, Outcome, Stats, Status, Stop};
+
+const MOST_THREADS: usize = 1024;
+
+/// Yields winning programs, each shorter than the one before.
+///
+/// It is exhausted when the last program is proved shortest or, if it yielded none, when no
+/// program wins. Only [`auto`](Self::auto) and [`exact`](Self::exact) prove anything, so the other
+/// strategies go on until a limit stops them. A *state* is one run: of a whole program, or of a
+/// partial program from one decision to the next.
+#[derive(Debug)]
+#[must_use]
+pub struct Solver<G> {
+    game: G,
+    settings: Settings,
+    meter: Meter,
+    status: Status,
+    /// Made by the first call of `next`.
+    search: Option<Search>,
+}
+
+#[derive(Debug)]
+struct Settings {
+    strategy: Strategy,
+    genetics: Genetics,
+    given: Program,
+    threads: usize,
+    seed: u64,
+}
+
+#[derive(Debug)]
+struct Search {
+    grammar: Grammar,
+    shared: Shared,
+    workers: Vec<Worker>,
+    /// The length of the program that was yielded last.
+    yielded: usize,
+}
+
+impl<G: Game> Solver<G> {
+    /// All four strategies in turn, by counts of runs. It yields its first win at once, then
+    /// shrinks it and raises the lower bound until the two meet.
+    pub fn auto(game: G) -> Self {
+        Self::new(game, Strategy::Auto)
+    }
+
+    /// Every useful program, by length. Its first win is the shortest.
+    pub fn exact(game: G) -> Self {
+        Self::new(game, Strategy::Exact)
+    }
+
+    /// The most promising partial programs of each length, more of them at each restart.
+    pub fn beam(game: G) -> Self {
+        Self::new(game, Strategy::Beam)
+    }
+
+    /// Random edits of one program, with restarts.
+    pub fn anneal(game: G) -> Self {
+        Self::new(game, Strategy::Anneal)
+    }
+
+    /// Selection, crossover and mutation of a population on each thread.
+    pub fn genetic(game: G) -> Self {
+        Self::new(game, Strategy::Genetic)
+    }
+
+    fn new(game: G, strategy: Strategy) -> Self {
+        let (genetics, given) = Default::default();
+        let settings = Settings { strategy, genetics, given, threads: 1, seed: 0 };
+        let meter = Meter::new(Limits::none());
+        Self { game, settings, meter, status: Status::Searching, search: None }
+    }
+
+    /// Sets the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.meter.renew(limits);
+        self
+    }
+
+    /// Searches on this many threads; one unless set. Like the settings below, it has no effect
+    /// once the search has begun.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads.clamp(1, MOST_THREADS);
+        self
+    }
+
+    /// Sets the seed of every random choice; 0 unless set.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets the population and the rates of the genetic algorithm.
+    pub fn genetics(mut self, genetics: Genetics) -> Self {
+        self.settings.genetics = genetics;
+        self
+    }
+
+    /// Considers only programs whose functions begin with those of `given`. Bounds and proofs
+    /// are then about those programs.
+    pub fn extending(mut self, given: Program) -> Self {
+        self.settings.given = given;
+        self
+    }
+
+    /// Lets a stopped search go on, with a fresh allowance of time and states.
+    pub fn resume(&mut self, limits: Limits) {
+        self.meter.renew(limits);
+        self.status.resume();
+    }
+
+    /// Whether the search is live, exhausted or stopped.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The work so far.
+    pub fn stats(&self) -> Stats {
+        self.meter.stats()
+    }
+
+    /// A length that no winning program is below. The last program is proved shortest when it
+    /// has this length.
+    pub fn lower_bound(&self) -> usize {
+        let Some(Search { shared, .. }) = &self.search else { return 0 };
+        let longest = || self.game.language().capacities.iter().sum::<usize>();
+        shared.proof.bound().unwrap_or_else(|| longest() + 1).min(shared.record.length())
+    }
+
+    /// The losing program of the highest [`Game::fitness`] that an inexact strategy has tried.
+    pub fn best_attempt(&self) -> Option<Program> {
+        self.search.as_ref()?.shared.record.best().attempt.clone()
+    }
+
+    /// Searches until the shortest program is proved or a limit is reached.
+    pub fn solve(&mut self) -> Outcome<Program> {
+        self.for_each(drop);
+        let best = self.search.as_ref().and_then(|search| search.shared.record.best().win.clone());
+        match &self.status {
+            Status::Stopped(why) => Outcome::Stopped { why: why.clone(), best },
+            _ => best.map_or(Outcome::Unsolvable, Outcome::Optimal),
+        }
+    }
+}
+
+impl<G: Game> Iterator for Solver<G> {
+    type Item = Result<Program, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Self { game, settings, meter, status, search } = self;
+        status.step(|| {
+            meter.timed(|meter| match search {
+                Some(search) => search.advance(game, meter),
+                None => search.insert(Search::new(game, settings)?).advance(game, meter),
+            })
+        })
+    }
+}
+
+impl Search {
+    fn new(game: &impl Game, settings: &Settings) -> Result<Self, Stop> {
+        let grammar = Grammar::new(game, settings.given.clone())?;
+        let (record, proof) = (Record::new(), Proof::new(&grammar));
+        if game.is_won(&game.start()) {
+            record.offer(grammar.given.clone());
+        }
+        let shared =
+            Shared { strategy: settings.strategy, record, proof, harbour: Default::default() };
+        let worker = |number| Worker::new(number, settings.seed, settings.genetics);
+        let workers = (0..settings.threads).map(worker).collect();
+        Ok(Self { grammar, shared, workers, yielded: usize::MAX })
+    }
+
+    fn advance(&mut self, game: &impl Game, meter: &Meter) -> Result<Option<Program>, Stop> {
+        let mut worked = Ok(());
+        loop {
+            let Shared { record, proof, .. } = &self.shared;
+            if record.length() < self.yielded {
+                self.yielded = record.length();
+                meter.gauge("shortest", self.yielded as f64);
+                return Ok(record.best().win.clone());
+            }
+            if proof.bound().is_none_or(|bound| bound >= record.length()) {
+                return Ok(None);
+            }
+            worked?;
+            worked = self.work(game, meter);
+        }
+    }
+
+    /// Runs the workers until one of them has something to tell.
+    fn work(&mut self, game: &impl Game, meter: &Meter) -> Result<(), Stop> {
+        let (grammar, shared) = (&self.grammar, &self.shared);
+        shared.record.call_on();
+        let work = |worker: &mut Worker, meter| {
+            let _all_return = CallOff(&shared.record);
+            worker.work(&mut Lab::new(Machine::new(game, grammar, meter), &shared.record), shared)
+        };
+        let (first, others) = self.workers.split_at_mut(1);
+        std::thread::scope(|scope| {
+            // A thread that the system refuses leaves its work to the others.
+            let spawn = |worker| {
+                let meter = meter.fork();
+                std::thread::Builder::new().spawn_scoped(scope, move || work(worker, meter)).ok()
+            };
+            let threads: Vec<_> = others.iter_mut().map_while(spawn).collect();
+            let worked = work(&mut first[0], meter.fork());
+            let joined = threads.into_iter().map(|thread| thread.join());
+            joined
+                .map(|end| end.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .fold(worked, Result::and)
+        })
+    }
+}
+
+/// Brings the other threads back when one returns, or a game's code panics on it.
+struct CallOff<'a>(&'a Record);
+
+impl Drop for CallOff<'_> {
+    fn drop(&mut self) {
+        self.0.call_off();
+    }
+}
