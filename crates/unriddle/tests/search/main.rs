@@ -1,0 +1,7 @@
+//! The state-space search, through its public API.
+
+mod abilities;
+mod graph;
+mod limits;
+mod mistakes;
+mod properties;
