@@ -5,8 +5,7 @@ use std::fmt::Write;
 
 use unriddle::cover::{ItemId, Problem};
 
-/// The line that ends a problem where several share a file. Knuth's programs skip it as a comment.
-pub(super) const END: &str = "| end";
+use super::END;
 
 /// A problem in Knuth's DLX format, which reads back also where several follow one another.
 ///
@@ -45,7 +44,7 @@ pub(crate) fn write_dlx<I, O>(
         }
         text.push('\n');
     }
-    text + END + "\n"
+    text + &format!("| {END}\n")
 }
 
 fn title_line(title: &str) -> String {
@@ -88,5 +87,5 @@ pub(super) fn write_matrix<O>(
         text += &row.join(" ");
         text.push('\n');
     }
-    Ok(text + "# end\n")
+    Ok(text + &format!("# {END}\n"))
 }
