@@ -1,0 +1,145 @@
+//! The cave as its rules state it: a step costs 1, and a change of tool 7.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use unriddle::search::{Dense, Problem, Solver, Successors};
+use unriddle_puzzles::input::{Lines, ReadOptions};
+use unriddle_puzzles::kinds;
+use unriddle_puzzles::puzzle::Task;
+
+/// A tool has the number of the region that forbids it.
+const TORCH: u16 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Climber {
+    x: u16,
+    y: u16,
+    tool: u16,
+}
+
+const MOUTH: Climber = Climber { x: 0, y: 0, tool: TORCH };
+
+struct Cave {
+    depth: u32,
+    target: (u16, u16),
+    /// Rows of erosion levels, each with its region, grown on demand.
+    rows: RefCell<Vec<Vec<(u16, u16)>>>,
+}
+
+impl Cave {
+    #[cold]
+    fn grow(&self, x: usize, y: usize) {
+        let mut rows = self.rows.borrow_mut();
+        let (width, height) = ((x + 1).next_multiple_of(16), rows.len().max(y + 1));
+        rows.resize(height, Vec::new());
+        let first_short = rows.partition_point(|row| row.len() >= width);
+        for y in first_short..=y {
+            for x in rows[y].len()..width {
+                let index = match (x, y) {
+                    _ if (x as u16, y as u16) == self.target => 0,
+                    (_, 0) => x as u32 * 16807,
+                    (0, _) => y as u32 * 48271,
+                    _ => u32::from(rows[y][x - 1].0) * u32::from(rows[y - 1][x].0),
+                };
+                let level = ((index + self.depth) % 20183) as u16;
+                rows[y].push((level, level % 3));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each_move(&self, &Climber { x, y, tool }: &Climber, mut visit: impl FnMut(Climber, u32)) {
+        let (right, below) = (usize::from(x) + 1, usize::from(y) + 1);
+        if self.rows.borrow().get(below).is_none_or(|row| row.len() <= right) {
+            self.grow(right, below);
+        }
+        let rows = self.rows.borrow();
+        let region = |x: u16, y: u16| rows[usize::from(y)][usize::from(x)].1;
+        visit(Climber { x, y, tool: 3 - region(x, y) - tool }, 7);
+        for (x, y) in [(x.wrapping_sub(1), y), (x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1)] {
+            if x != u16::MAX && y != u16::MAX && region(x, y) != tool {
+                visit(Climber { x, y, tool }, 1);
+            }
+        }
+    }
+}
+
+impl Problem for Cave {
+    type State = Climber;
+    type Move = ();
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = Climber> {
+        [MOUTH]
+    }
+
+    fn successors(&self, climber: &Climber, next: &mut impl Successors<Self>) {
+        self.each_move(climber, |climber, minutes| next.push((), climber, minutes));
+    }
+
+    fn is_goal(&self, climber: &Climber) -> bool {
+        ((climber.x, climber.y), climber.tool) == (self.target, TORCH)
+    }
+
+    fn estimate(&self, climber: &Climber) -> u32 {
+        let distance = climber.x.abs_diff(self.target.0) + climber.y.abs_diff(self.target.1);
+        u32::from(distance) + if climber.tool == TORCH { 0 } else { 7 }
+    }
+}
+
+/// Strips of 16 columns and 4,096 rows, one after the other. No real cave's search gets that deep.
+impl Dense for Cave {
+    fn index(&self, &Climber { x, y, tool }: &Climber) -> usize {
+        assert!(y < 4096);
+        usize::from(x / 16) << 18
+            | usize::from(tool) << 16
+            | usize::from(y) << 4
+            | usize::from(x % 16)
+    }
+
+    fn state(&self, index: usize) -> Climber {
+        let x = (index >> 18) * 16 + index % 16;
+        Climber { x: x as u16, y: (index >> 4) as u16 % 4096, tool: (index >> 16) as u16 % 4 }
+    }
+}
+
+pub fn minutes(side: &str, case: &[u32]) -> Option<u64> {
+    let &[depth, x, y] = case else { return None };
+    let cave = Cave { depth, target: (x as u16, y as u16), rows: RefCell::default() };
+    let minutes = match side {
+        "peer" => {
+            let successors = |climber: &Climber| {
+                let (mut moves, mut count) = ([(MOUTH, 0); 5], 0);
+                cave.each_move(climber, |climber, minutes| {
+                    moves[count] = (climber, minutes);
+                    count += 1;
+                });
+                moves.into_iter().take(count)
+            };
+            pathfinding::prelude::astar(
+                &MOUTH,
+                successors,
+                |at| cave.estimate(at),
+                |at| cave.is_goal(at),
+            )?
+            .1
+        }
+        "plain" => Solver::astar(cave).next()?.ok()?.cost(),
+        "hooks" => Solver::astar(cave).dense().next()?.ok()?.cost(),
+        _ => return by_the_kind(&format!("depth: {depth}\ntarget: {x},{y}\n")),
+    };
+    Some(minutes.into())
+}
+
+/// Reads, solves and checks a cave, as the command line does.
+fn by_the_kind(text: &str) -> Option<u64> {
+    let mut read = kinds::named("cave").ok()?.reader("cave", &ReadOptions::default());
+    let cave = read(&mut Lines::of_text(text))?.puzzle.ok()?;
+    let mut route = String::new();
+    cave.search(&Task::default(), &mut |found| {
+        route = found;
+        ControlFlow::Break(())
+    });
+    cave.check(&route).ok().filter(|checked| checked.broken.is_empty())?.cost
+}

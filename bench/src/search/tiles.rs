@@ -1,0 +1,168 @@
+//! Sliding puzzles of `W` by `H` places, with four bits for each place.
+
+use unriddle::search::{InPlace, PathCheck, Problem, Solver, Successors};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Board(u64);
+
+impl Board {
+    fn of(tiles: impl DoubleEndedIterator<Item = u32>) -> Self {
+        Self(tiles.rev().fold(0, |bits, tile| bits << 4 | u64::from(tile)))
+    }
+
+    fn tile(self, place: u8) -> usize {
+        (self.0 >> (4 * place)) as usize % 16
+    }
+
+    /// The lowest place that holds 0: subtracting 1 from each makes that one borrow.
+    fn blank(self) -> u8 {
+        const ONES: u64 = u64::MAX / 15;
+        ((self.0.wrapping_sub(ONES) & !self.0 & ONES << 3).trailing_zeros() / 4) as u8
+    }
+
+    fn slide(self, Slide { from, to }: Slide) -> Self {
+        let tile = self.tile(from) as u64;
+        Self(self.0 ^ tile << (4 * from) ^ tile << (4 * to))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slide {
+    from: u8,
+    to: u8,
+}
+
+struct Tiles<const W: u8, const H: u8> {
+    start: Board,
+    goal: Option<Board>,
+    /// By tile and place: the distance from home, or 0 for the blank.
+    distances: [[u8; 16]; 16],
+    path_check: PathCheck,
+}
+
+impl<const W: u8, const H: u8> Tiles<W, H> {
+    fn new(start: Board, goal: Option<Board>) -> Self {
+        let distance =
+            |tile: u8, place: u8| (tile % W).abs_diff(place % W) + (tile / W).abs_diff(place / W);
+        let distances = std::array::from_fn(|tile| {
+            std::array::from_fn(
+                |place| if tile == 0 { 0 } else { distance(tile as u8, place as u8) },
+            )
+        });
+        Self { start, goal, distances, path_check: PathCheck::Whole }
+    }
+
+    #[inline(always)]
+    fn each_slide(to: u8, mut visit: impl FnMut(Slide)) {
+        let sides = [
+            (to >= W, to.wrapping_sub(W)),
+            (!to.is_multiple_of(W), to.wrapping_sub(1)),
+            (to % W < W - 1, to + 1),
+            (to < W * (H - 1), to + W),
+        ];
+        for (exists, from) in sides {
+            if exists {
+                visit(Slide { from, to });
+            }
+        }
+    }
+
+    /// The successors as the peer takes them, with no allocation.
+    fn neighbours(&board: &Board) -> impl Iterator<Item = Board> + use<W, H> {
+        let (mut boards, mut count) = ([board; 4], 0);
+        Self::each_slide(board.blank(), |slide| {
+            boards[count] = board.slide(slide);
+            count += 1;
+        });
+        boards.into_iter().take(count)
+    }
+}
+
+impl<const W: u8, const H: u8> Problem for Tiles<W, H> {
+    type State = Board;
+    type Move = Slide;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = Board> {
+        [self.start]
+    }
+
+    fn successors(&self, board: &Board, next: &mut impl Successors<Self>) {
+        Self::each_slide(board.blank(), |slide| next.push(slide, board.slide(slide), 1));
+    }
+
+    fn is_goal(&self, board: &Board) -> bool {
+        Some(*board) == self.goal
+    }
+
+    fn estimate(&self, board: &Board) -> u32 {
+        (0..W * H)
+            .map(|place| u32::from(self.distances[board.tile(place)][usize::from(place)]))
+            .sum()
+    }
+
+    fn path_check(&self) -> PathCheck {
+        self.path_check
+    }
+}
+
+impl<const W: u8, const H: u8> InPlace for Tiles<W, H> {
+    fn moves(
+        &self,
+        board: &Board,
+        estimate: u32,
+        last: Option<&Slide>,
+        mut next: impl FnMut(Slide, u32, u32),
+    ) {
+        let (blank, came_from) =
+            last.map_or_else(|| (board.blank(), u8::MAX), |last| (last.from, last.to));
+        Self::each_slide(blank, |slide| {
+            if slide.from != came_from {
+                let distance = |place| {
+                    u32::from(self.distances[board.tile(slide.from)][usize::from(place % 16)])
+                };
+                next(slide, 1, estimate + distance(slide.to) - distance(slide.from));
+            }
+        });
+    }
+
+    fn make(&self, board: &mut Board, &slide: &Slide) {
+        *board = board.slide(slide);
+    }
+
+    fn unmake(&self, board: &mut Board, &Slide { from, to }: &Slide) {
+        *board = board.slide(Slide { from: to, to: from });
+    }
+}
+
+/// The number of boards of the 2x5 puzzle that can be reached.
+pub fn reachable(side: &str, _: &[u32]) -> Option<u64> {
+    let puzzle = Tiles::<5, 2>::new(Board::of(0..10), None);
+    if side == "peer" {
+        return Some(
+            pathfinding::prelude::bfs_reach(puzzle.start, Tiles::<5, 2>::neighbours).count() as u64,
+        );
+    }
+    let mut solver = Solver::bfs(puzzle);
+    solver.count_solutions().ok()?;
+    Some(solver.stats().states)
+}
+
+pub fn fewest_moves(side: &str, tiles: &[u32]) -> Option<u64> {
+    let puzzle = Tiles::<4, 4>::new(Board::of(tiles.iter().copied()), Some(Board::of(0..16)));
+    let moves = match side {
+        "peer" => {
+            let successors = |board: &Board| Tiles::<4, 4>::neighbours(board).map(|next| (next, 1));
+            let (estimate, is_goal) =
+                (|at: &Board| puzzle.estimate(at), |at: &Board| puzzle.is_goal(at));
+            pathfinding::prelude::idastar(&puzzle.start, successors, estimate, is_goal)?.1
+        }
+        "plain" => Solver::ida_star(puzzle).next()?.ok()?.cost(),
+        _ => Solver::ida_star(Tiles { path_check: PathCheck::Off, ..puzzle })
+            .in_place()
+            .next()?
+            .ok()?
+            .cost(),
+    };
+    Some(moves.into())
+}
