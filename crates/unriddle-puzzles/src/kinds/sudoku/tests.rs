@@ -1,1 +1,166 @@
+//! Every algorithm against plain backtracking, on seeded puzzles.
 
+use std::ops::ControlFlow;
+
+use fearless_simd::Level;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use unriddle::Limits;
+use unriddle::run::Meter;
+
+use super::grid::{Grid, Shape};
+use super::symbols::Alphabet;
+use super::{Sudoku, check, generate, lanes};
+use crate::advice::{Grade, HintEnd, Order};
+use crate::puzzle::{End, Puzzle, Task};
+
+fn fits(grid: &Grid, cell: usize, value: u8) -> bool {
+    let (side, Shape { box_rows, box_columns }) = (grid.shape.side(), grid.shape);
+    let (row, column) = (cell / side, cell % side);
+    (0..side).all(|nth| {
+        let in_box = (row - row % box_rows + nth / box_columns) * side + column - column % box_columns + nth % box_columns;
+        [row * side + nth, nth * side + column, in_box].iter().all(|&peer| peer == cell || grid.values[peer] != value)
+    })
+}
+
+/// All solutions, sorted, by trying every value of the tightest cell.
+fn backtrack(clues: &Grid) -> Vec<String> {
+    fn fill(grid: &mut Grid, solutions: &mut Vec<String>) {
+        let choices = |cell| (1..=grid.shape.side() as u8).filter(|&value| fits(grid, cell, value)).collect::<Vec<_>>();
+        let open = (0..grid.values.len()).filter(|&cell| grid.values[cell] == 0);
+        let Some((cell, values)) = open.map(|cell| (cell, choices(cell))).min_by_key(|(_, values)| values.len()) else {
+            return solutions.push(grid.line());
+        };
+        for value in values {
+            grid.values[cell] = value;
+            fill(grid, solutions);
+        }
+        grid.values[cell] = 0;
+    }
+    let mut solutions = Vec::new();
+    if clues.filled().all(|(cell, value)| fits(clues, cell, value)) {
+        fill(&mut clues.clone(), &mut solutions);
+    }
+    solutions.sort();
+    solutions
+}
+
+fn generated(order: &Order, seed: u64) -> Grid {
+    generate::generate(order, seed, &mut Meter::new(Limits::none())).unwrap()
+}
+
+/// A minimal puzzle as it is, or less a clue, or with a random one more: unique, multiple or not.
+fn varied(boxes: (usize, usize), seed: u64) -> Sudoku {
+    let mut clues = generated(&Order { boxes: Some(boxes), ..Order::default() }, seed);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut filled: Vec<_> = clues.filled().collect();
+    filled.shuffle(&mut random);
+    match seed % 3 {
+        0 => {}
+        1 => clues.values[filled[0].0] = 0,
+        _ => clues.values[random.random_range(0..clues.shape.cells())] = random.random_range(1..=clues.shape.side() as u8),
+    }
+    Sudoku { alphabet: Alphabet::standard(clues.shape.side()), clues }
+}
+
+#[test]
+fn every_algorithm_lists_and_counts_what_backtracking_does() {
+    for (boxes, seed) in [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3)].into_iter().flat_map(|boxes| (0..12).map(move |seed| (boxes, seed))) {
+        let puzzle = varied(boxes, seed);
+        let expected = backtrack(&puzzle.clues);
+        for algorithm in ["auto", "bfs", "dfs", "cover", "sat"] {
+            let (task, mut listed) = (Task { algorithm, ..Task::default() }, Vec::new());
+            let searched = puzzle.search(&task, &mut |line| {
+                listed.push(line);
+                ControlFlow::Continue(())
+            });
+            listed.sort();
+            assert_eq!((searched.end, &listed), (End::Exhausted, &expected), "{algorithm} {boxes:?} {seed}");
+            assert_eq!(puzzle.count(&task).0, expected.len() as u128, "{algorithm} {boxes:?} {seed}");
+        }
+    }
+}
+
+#[test]
+fn lanes_agree_with_backtracking_and_among_instruction_sets() {
+    let puzzles: Vec<_> = (100..160).map(|seed| varied((3, 3), seed).clues).collect();
+    let puzzles: Vec<_> = puzzles.iter().collect();
+    let tried = lanes::solve_each(Level::new(), &puzzles, 2, u64::MAX);
+    assert_eq!(tried, lanes::solve_each(Level::baseline(), &puzzles, 2, u64::MAX));
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        assert_eq!(tried, lanes::solve_each(Level::Avx2(avx2), &puzzles, 2, u64::MAX));
+    }
+    for (clues, tried) in puzzles.into_iter().zip(tried) {
+        let expected = backtrack(clues);
+        let mut found: Vec<_> = tried.solutions.iter().flatten().map(Grid::line).collect();
+        found.dedup();
+        assert!(tried.is_settled && found.iter().all(|line| expected.contains(line)));
+        assert_eq!(found.len(), expected.len().min(2), "{}", clues.line());
+    }
+}
+
+#[test]
+fn a_lane_that_runs_out_of_states_claims_nothing() {
+    let tried = lanes::solve_each(Level::new(), &[&Grid::empty(Shape::CLASSIC)], 2, 5);
+    assert_eq!((tried[0].is_settled, tried[0].states), (false, 5));
+}
+
+#[test]
+fn threads_count_what_the_cover_engine_does() {
+    let mut puzzle = varied((3, 3), 0);
+    let first_clues: Vec<_> = puzzle.clues.filled().take(5).collect();
+    first_clues.into_iter().for_each(|(cell, _)| puzzle.clues.values[cell] = 0);
+    let expected = puzzle.count(&Task { algorithm: "cover", ..Task::default() }).0;
+    assert!(expected > 30_000, "{expected} solutions are too few to reach the threads");
+    for threads in 1..=3 {
+        let (count, searched) = puzzle.count(&Task { threads, ..Task::default() });
+        assert_eq!((count, searched.end), (expected, End::Exhausted));
+    }
+}
+
+#[test]
+fn the_checker_rejects_exactly_the_grids_with_a_clash() {
+    for (boxes, seed) in [((3, 3), 0), ((2, 3), 3), ((3, 2), 6)] {
+        let solved = varied(boxes, seed);
+        let solution = solved.solved(&backtrack(&solved.clues)[0]).unwrap();
+        let (empty, side) = (Grid::empty(solution.shape), solution.shape.side());
+        // Exchanging two rows or two columns keeps the lines full, and may break only boxes.
+        for (first, second, by_rows) in (0..side * side * 2).map(|nth| (nth % side, nth / side % side, nth < side * side)) {
+            let mut grid = solution.clone();
+            let cell = |line: usize, place: usize| if by_rows { line * side + place } else { place * side + line };
+            (0..side).for_each(|place| grid.values.swap(cell(first, place), cell(second, place)));
+            let is_right = grid.filled().all(|(cell, value)| fits(&grid, cell, value));
+            assert_eq!(check::broken_rules(&empty, &grid, &solved.alphabet).is_empty(), is_right);
+        }
+    }
+}
+
+#[test]
+fn a_default_puzzle_is_unique_and_minimal() {
+    let clues = generated(&Order::default(), 1);
+    assert_eq!(backtrack(&clues).len(), 1);
+    for (cell, _) in clues.filled() {
+        let mut fewer = Sudoku { clues: clues.clone(), alphabet: Alphabet::Numbers };
+        fewer.clues.values[cell] = 0;
+        assert_eq!(fewer.count(&Task { algorithm: "sat", wanted: Some(2), ..Task::default() }).0, 2);
+    }
+}
+
+#[test]
+fn a_graded_puzzle_needs_a_step_of_its_grade_and_none_harder() {
+    for (seed, grade) in Grade::ALL.into_iter().cycle().take(24).enumerate() {
+        let order = Order { grade: Some(grade), symmetry: Some("rotate180".into()), ..Order::default() };
+        let puzzle = Sudoku { clues: generated(&order, seed as u64), alphabet: Alphabet::Numbers };
+        let is_clue = puzzle.clues.values.iter().map(|&value| value != 0);
+        assert!(is_clue.clone().eq(is_clue.rev()));
+        let [solution] = &backtrack(&puzzle.clues)[..] else { panic!("not unique") };
+        let mut hardest = None;
+        let hinted = puzzle.hint("", &Task::default(), &mut |step| {
+            hardest = hardest.max(step.grade);
+            ControlFlow::Continue(())
+        });
+        assert_eq!((hinted.unwrap().end, hardest), (HintEnd::Complete(solution.clone()), Some(grade)));
+    }
+}

@@ -207,3 +207,36 @@ fn mistakes(
     }
     Ok(HintEnd::Wrong(broken))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use unriddle::Limits;
+
+    use super::super::{generate, lanes};
+    use super::*;
+    use crate::advice::Order;
+
+    /// Each technique is tried wherever singles end, also where an easier one would come first.
+    #[test]
+    fn no_technique_removes_a_value_of_the_solution() {
+        let (meter, mut seen) = (&mut Meter::new(Limits::none()), BTreeSet::new());
+        for seed in 0..300 {
+            let clues = generate::generate(&Order::default(), seed, meter).unwrap();
+            let solution = lanes::Search::new(lanes::level(), lanes::Board::of(&clues)).next(meter).unwrap().unwrap();
+            let mut pencil = Pencil::new(clues, &Alphabet::Numbers);
+            while let Some(single) = next_single(&mut pencil, Grade::Easy, meter, drop).unwrap() {
+                assert_eq!(single.value, solution.values[single.cell]);
+                pencil.place(single.cell, single.value);
+            }
+            let chains = [Links::OneValue, Links::Pairs, Links::Mixed].map(|links| chains::chain(&pencil, links, meter).unwrap());
+            for deduction in PATTERNS.iter().map(|(_, pattern)| pattern(&pencil)).chain(chains).flatten() {
+                let is_sound = deduction.removals.iter().all(|&(cell, value)| solution.values[cell] != value);
+                assert!(is_sound, "{}", pencil.explain(&deduction));
+                seen.insert(deduction.technique);
+            }
+        }
+        assert_eq!(seen.len(), PATTERNS.len() + 3, "only {seen:?} were met");
+    }
+}

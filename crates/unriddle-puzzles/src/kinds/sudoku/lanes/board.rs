@@ -7,8 +7,9 @@ use super::super::grid::{Grid, Shape};
 
 pub(super) const CELLS: usize = 81;
 pub(super) const ALL_DIGITS: u16 = 0x1ff;
-/// The cells, padded with zeros to a whole number of vectors.
-const PADDED: usize = 96;
+/// The cells are padded with zeros to a whole number of vectors.
+const VECTORS: usize = CELLS.div_ceil(16);
+const PADDED: usize = 16 * VECTORS;
 
 /// For each cell, a bit for each digit that it may still hold.
 #[derive(Clone)]
@@ -65,46 +66,61 @@ impl Board {
     #[inline(always)]
     pub(super) fn guess<S: Simd>(&self, simd: S) -> Option<Guess> {
         let none = u16x16::splat(simd, 0);
-        let mut rest = [none; PADDED / 16];
-        for (rest, cells) in rest.iter_mut().zip(self.0.chunks_exact(16)) {
-            let cells = u16x16::from_slice(simd, cells);
-            *rest = cells & (cells - 1);
+        let (mut tightest, weights) = self.tightest(simd);
+        let mut best = None;
+        while tightest != 0 {
+            let cell = tightest.trailing_zeros() as usize;
+            tightest &= tightest - 1;
+            let digits = u16x16::splat(simd, self.0[cell]);
+            let mut score = none;
+            for (nth, &weights) in weights.iter().enumerate() {
+                // A peer counts for sharing a digit, and again for sharing them all.
+                let shared = self.vector(simd, nth) & PEERS[cell].vector(simd, nth) & digits;
+                score += shared.simd_eq(none).select(none, weights);
+                score += shared.simd_eq(digits).select(weights, none);
+            }
+            best = best.max(Some(u32::from(score.reduce_sum()) << 8 | cell as u32));
         }
-        // Each round strips the lowest candidate, so the cells with the fewest run out first.
-        let (mut fewest, mut weights) = (0u128, [none; PADDED / 16]);
+        let cell = (best? & 0xff) as usize;
+        let lowest_digit = self.0[cell] & self.0[cell].wrapping_neg();
+        Some(Guess { cell, digit: lowest_digit })
+    }
+
+    /// The open cells with the fewest candidates: as a set, and as a weight for every cell that is
+    /// double for those, since they are the nearest to being settled.
+    #[inline(always)]
+    fn tightest<S: Simd>(&self, simd: S) -> (u128, [u16x16<S>; VECTORS]) {
+        let none = u16x16::splat(simd, 0);
+        let (mut rest, mut weights, mut tightest) = ([none; VECTORS], [none; VECTORS], 0);
+        for (nth, rest) in rest.iter_mut().enumerate() {
+            *rest = without_lowest(self.vector(simd, nth));
+        }
+        // Each round strips one candidate, so the cells with the fewest run out first.
         for _ in 2..=9 {
             for (nth, rest) in rest.iter_mut().enumerate() {
-                let stripped = *rest & (*rest - 1);
-                let runs_out = stripped.simd_eq(none) & !rest.simd_eq(none);
-                fewest |= u128::from(runs_out.to_bitmask()) << (16 * nth);
-                weights[nth] = runs_out.select(u16x16::splat(simd, W2), u16x16::splat(simd, 1));
-                *rest = stripped;
+                let runs_out = without_lowest(*rest).simd_eq(none) & !rest.simd_eq(none);
+                tightest |= u128::from(runs_out.to_bitmask()) << (16 * nth);
+                weights[nth] = runs_out.select(none + 2, none + 1);
+                *rest = without_lowest(*rest);
             }
-            if fewest != 0 {
+            if tightest != 0 {
                 break;
             }
         }
-        let mut best = None;
-        while fewest != 0 {
-            let cell = fewest.trailing_zeros() as usize;
-            fewest &= fewest - 1;
-            let digits = u16x16::splat(simd, self.0[cell]);
-            let mut touched = none;
-            for ((cells, peers), weights) in
-                self.0.chunks_exact(16).zip(PEERS[cell].0.chunks_exact(16)).zip(weights)
-            {
-                let shared =
-                    u16x16::from_slice(simd, cells) & u16x16::from_slice(simd, peers) & digits;
-                touched += shared.simd_eq(none).select(none, weights)
-                    + (shared.simd_eq(digits).select(weights, none));
-            }
-            best = best.max(Some(u32::from(touched.reduce_sum()) << 8 | cell as u32));
-        }
-        let cell = (best? & 0xff) as usize;
-        Some(Guess { cell, digit: self.0[cell] & self.0[cell].wrapping_neg() })
+        (tightest, weights)
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(&self, simd: S, nth: usize) -> u16x16<S> {
+        u16x16::from_slice(simd, &self.0[16 * nth..16 * nth + 16])
     }
 }
-const W2: u16 = 2;
+
+/// Each set of digits without its lowest.
+#[inline(always)]
+pub(super) fn without_lowest<S: Simd>(digits: u16x16<S>) -> u16x16<S> {
+    digits & (digits - 1)
+}
 
 /// The digit of a settled cell, by comparisons that the compiler turns into vector code.
 #[inline(always)]

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::board::{ALL_DIGITS, Board, CELLS};
+use super::board::{ALL_DIGITS, Board, CELLS, without_lowest};
 
 pub(super) const LANES: usize = 16;
 
@@ -39,15 +39,15 @@ impl Lanes {
 
     #[inline(always)]
     pub fn load(&mut self, lane: usize, board: &Board) {
-        for (cell, &candidates) in self.cells.iter_mut().zip(&board.0) {
-            cell[lane % LANES] = candidates;
+        for cell in 0..CELLS {
+            self.cells[cell][lane % LANES] = board.0[cell];
         }
     }
 
     #[inline(always)]
     pub fn store(&self, lane: usize, board: &mut Board) {
-        for (cell, candidates) in self.cells.iter().zip(&mut board.0) {
-            *candidates = cell[lane % LANES];
+        for cell in 0..CELLS {
+            board.0[cell] = self.cells[cell][lane % LANES];
         }
     }
 
@@ -157,13 +157,12 @@ fn permitted<S: Simd>(left: &Triads<S>, right: &Triads<S>) -> Triads<S> {
 #[inline(always)]
 fn place_naked_singles<S: Simd>(cells: &mut [u16x16<S>; 9], none: u16x16<S>) -> u16x16<S> {
     let (mut settled, mut taken) = ([none; 9], none);
-    for (settled, &cell) in settled.iter_mut().zip(cells.iter()) {
-        let without_lowest = cell & (cell - 1);
-        *settled = without_lowest.simd_eq(none).select(cell, none);
-        taken |= *settled;
+    for nth in 0..9 {
+        settled[nth] = without_lowest(cells[nth]).simd_eq(none).select(cells[nth], none);
+        taken |= settled[nth];
     }
-    for (cell, settled) in cells.iter_mut().zip(settled) {
-        *cell = *cell & !taken | settled;
+    for nth in 0..9 {
+        cells[nth] = cells[nth] & !taken | settled[nth];
     }
     // Distinct bits add up without a carry.
     total(&settled) ^ taken
