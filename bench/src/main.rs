@@ -8,6 +8,8 @@
 mod cover;
 mod harness;
 mod hashi;
+mod jobs;
+mod python;
 mod search;
 mod sudoku;
 mod synth;
@@ -24,8 +26,15 @@ struct Section {
     child: Option<fn(&[String]) -> Result<()>>,
 }
 
-const SECTIONS: [Section; 5] =
-    [sudoku::SECTION, search::SECTION, cover::SECTION, hashi::SECTION, synth::SECTION];
+const SECTIONS: [Section; 7] = [
+    sudoku::SECTION,
+    search::SECTION,
+    cover::SECTION,
+    hashi::SECTION,
+    synth::SECTION,
+    jobs::SECTION,
+    python::SECTION,
+];
 
 fn section(name: &str) -> Result<&'static Section> {
     SECTIONS

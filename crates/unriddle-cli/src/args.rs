@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use unriddle_puzzles::advice::Grade;
 use unriddle_puzzles::ask::TimeLimit;
 use unriddle_puzzles::generate::parse_size;
+use unriddle_puzzles::job::Shard;
 use unriddle_puzzles::kinds;
 use unriddle_puzzles::puzzle::About;
 use unriddle_puzzles::report::Status;
@@ -43,6 +44,8 @@ pub enum Command {
     Convert(Convert),
     /// Measure Cargo-Bot's cleanup error between two arrangements of crates
     Distance(Distance),
+    /// Add up the folders of a job that ran in shards
+    Merge(Merge),
     /// Print completions for a shell
     Completions {
         /// The shell
@@ -58,7 +61,7 @@ pub struct Solve {
     #[arg(long, conflicts_with_all = ["all", "max_solutions"])]
     pub first: bool,
     /// Exit with 1 on a weaker answer
-    #[arg(long, value_name = "STATUS", value_parser = named(&[Status::Unique, Status::Optimal], Status::name))]
+    #[arg(long, value_name = "STATUS", value_parser = proved_status())]
     pub require: Option<Status>,
     /// Print every solution or, where there is a cost, each better one
     #[arg(long)]
@@ -71,6 +74,8 @@ pub struct Solve {
     pub grade: bool,
     #[command(flatten)]
     pub common: Common,
+    #[command(flatten)]
+    pub keeping: Keeping,
 }
 
 #[derive(Args)]
@@ -80,6 +85,8 @@ pub struct Count {
     pub max_solutions: Option<u128>,
     #[command(flatten)]
     pub common: Common,
+    #[command(flatten)]
+    pub keeping: Keeping,
 }
 
 #[derive(Args)]
@@ -153,6 +160,29 @@ pub struct Distance {
     pub observed: String,
     #[command(flatten)]
     pub style: Style,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The folders that --job named
+    #[arg(value_name = "DIR", required = true)]
+    pub folders: Vec<PathBuf>,
+    /// Exit with 1 on a weaker answer
+    #[arg(long, value_name = "STATUS", value_parser = proved_status())]
+    pub require: Option<Status>,
+    #[command(flatten)]
+    pub style: Style,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Long work")]
+pub struct Keeping {
+    /// Keep finished work in this folder, so that the same command goes on from there
+    #[arg(long, value_name = "DIR")]
+    pub job: Option<PathBuf>,
+    /// Do only share K, from 1, of N; `merge` adds the shares up
+    #[arg(long, value_name = "K/N", requires = "job")]
+    pub shard: Option<Shard>,
 }
 
 /// The options of every command that puts a question to puzzles.
@@ -238,7 +268,8 @@ pub struct Method {
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Effort {
-    /// For each puzzle: 1.5s, 2min, or none [default: none, but 10s for robozzle and cargobot]
+    /// For each puzzle: 1.5s, 2min, or none [default: none, but 10s for robozzle and cargobot
+    /// without --job]
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
     pub time_limit: Option<TimeLimit>,
     /// For each puzzle: a number of states, or none [default: none]
@@ -279,6 +310,10 @@ fn named<T: Copy + Send + Sync>(
     PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |text| {
         values.iter().copied().find(|&value| name(value) == text).ok_or("no such value")
     })
+}
+
+fn proved_status() -> impl TypedValueParser<Value = Status> {
+    named(&[Status::Unique, Status::Optimal], Status::name)
 }
 
 fn algorithm_help() -> String {

@@ -48,6 +48,13 @@ impl Progress {
         }
     }
 
+    /// Shows the share of a job that is done.
+    pub fn show_job(&self, share: f64) {
+        if let Some(bar) = self.due() {
+            draw(bar, Some(share));
+        }
+    }
+
     /// Runs `write` with the line out of its way.
     pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
         match self.due() {

@@ -30,7 +30,7 @@ impl<'a> Renderer<'a> {
         }
         let is_first = self.current.replace(item.ordinal) != Some(item.ordinal);
         match self.format {
-            Format::Json => page.json(&Record(item, report)),
+            Format::Json => page.json(&Record::new(item, report)),
             Format::Plain if is_first || !is_last => self.plain(page, item, report),
             Format::Plain => {}
             Format::Text => self.text(page, item, report, is_first, is_last),

@@ -36,6 +36,25 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl Input {
+    pub fn sources(&self) -> Vec<Source> {
+        match &self.inputs[..] {
+            [] => vec![Source::argument(Path::new("-"))],
+            inputs => inputs.iter().map(|input| Source::argument(input)).collect(),
+        }
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            kind: self.kind.clone(),
+            format: self.from.clone(),
+            boxes: self.boxes,
+            symbols: self.symbols.clone(),
+            levels: self.level.clone(),
+        }
+    }
+}
+
 /// What every command has.
 pub struct Session {
     pub signals: Signals,
@@ -77,18 +96,7 @@ impl Session {
 
     /// Runs `work` on the puzzles of the input, and then says what was left out of it.
     pub fn with_feed<T>(&self, input: &Input, work: impl FnOnce(&mut Feed) -> T) -> T {
-        let mut sources: Vec<_> =
-            input.inputs.iter().map(|input| Source::argument(input)).collect();
-        if sources.is_empty() {
-            sources.push(Source::argument(Path::new("-")));
-        }
-        let options = ReadOptions {
-            kind: input.kind.clone(),
-            format: input.from.clone(),
-            boxes: input.boxes,
-            symbols: input.symbols.clone(),
-            levels: input.level.clone(),
-        };
+        let (sources, options) = (input.sources(), input.options());
         let mut feed = Feed::new(&sources, &options, &self.cancellable());
         let result = work(&mut feed);
         for warning in feed.warnings() {

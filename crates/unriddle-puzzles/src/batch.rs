@@ -191,17 +191,22 @@ pub fn run<C: Chunks, S: Sink>(
             }
         }
     };
+    on_threads(workers, worker);
+    lock(&line.queue).error.take().map_or(Ok(()), Err)
+}
+
+/// Runs `work` on this thread and up to `threads - 1` others. If the system has no room for a
+/// thread, those that run must do all the work.
+pub(crate) fn on_threads(threads: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {
-        for _ in 1..workers {
-            // If the system has no room for another thread, those that run do all the work.
+        for _ in 1..threads {
             let builder = std::thread::Builder::new().stack_size(WORKER_STACK_BYTES);
-            if builder.spawn_scoped(scope, worker).is_err() {
+            if builder.spawn_scoped(scope, &work).is_err() {
                 break;
             }
         }
-        worker();
+        work();
     });
-    lock(&line.queue).error.take().map_or(Ok(()), Err)
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -20,7 +20,7 @@ pub fn nth(
     let mix = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
     let puzzle = Ok(kind.generate(order, mix(mix(seed).wrapping_add(ordinal)), limits)?);
     let entry = Entry { id: None, title: None, puzzle };
-    Ok(Item { kind: Some(kind), source: "generated", index: ordinal + 1, ordinal, entry })
+    Ok(Item { kind: Some(kind), source: "generated".into(), index: ordinal + 1, ordinal, entry })
 }
 
 /// A seed that differs from run to run, and is short enough to type again.

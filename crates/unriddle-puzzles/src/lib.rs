@@ -5,6 +5,7 @@ pub mod ask;
 pub mod batch;
 pub mod generate;
 pub mod input;
+pub mod job;
 pub mod kinds;
 pub mod parts;
 pub mod prose;

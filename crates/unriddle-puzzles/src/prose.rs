@@ -60,7 +60,7 @@ pub fn heading(item: &Item, among_sources: bool) -> Option<String> {
         _ => item.name().map(str::to_owned),
     };
     let place = match (among_sources, item.index) {
-        (true, 1) => Some(item.source.to_owned()),
+        (true, 1) => Some(item.source.to_string()),
         (true, index) => Some(format!("{}, puzzle {index}", item.source)),
         (false, index) => (index > 1 && name.is_none()).then(|| format!("puzzle {index}")),
     };
@@ -88,7 +88,7 @@ pub fn verdict(item: &Item, report: &Report) -> String {
     }
     let facts = report.details.iter().filter(|(key, _)| !SET_APART.contains(&key.as_str()));
     claims.extend(facts.map(|(key, value)| format!("{} {}", key.replace('_', " "), bare(value))));
-    claims.extend(report.reason.map(|reason| reason.words().1.to_owned()));
+    claims.extend(report.reason.map(|reason| reason.clause().to_owned()));
     let mut line = report.status.name().to_owned();
     if !claims.is_empty() {
         let _ = write!(line, ": {}", claims.join(", "));

@@ -1,13 +1,16 @@
 //! What is said of one puzzle: its status, its answer, and the work behind them.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 use unriddle::{Stats, Stop};
 
 use crate::input::Item;
 use crate::puzzle::Details;
 
 /// How much is known of a puzzle. It is never stronger than the proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     /// Solved, and proved the only solution.
     Unique,
@@ -65,7 +68,8 @@ impl Status {
 }
 
 /// What ended a search before it had proved all that it could.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Reason {
     /// Only the first answer was asked for.
     First,
@@ -86,17 +90,17 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The reason's word in JSON, and a clause for people.
-    pub fn words(self) -> (&'static str, &'static str) {
+    /// The reason as a clause for people.
+    pub fn clause(self) -> &'static str {
         match self {
-            Self::First => ("first", "only the first answer was asked for"),
-            Self::Time => ("time", "the time limit was reached"),
-            Self::States => ("states", "the limit on states was reached"),
-            Self::Memory => ("memory", "the memory limit was reached"),
-            Self::Solutions => ("solutions", "the limit on solutions was reached"),
-            Self::Interrupt => ("interrupt", "the search was interrupted"),
-            Self::Overflow => ("overflow", "a number grew too large"),
-            Self::Incomplete => ("incomplete", "the search did not look everywhere"),
+            Self::First => "only the first answer was asked for",
+            Self::Time => "the time limit was reached",
+            Self::States => "the limit on states was reached",
+            Self::Memory => "the memory limit was reached",
+            Self::Solutions => "the limit on solutions was reached",
+            Self::Interrupt => "the search was interrupted",
+            Self::Overflow => "a number grew too large",
+            Self::Incomplete => "the search did not look everywhere",
         }
     }
 }
@@ -138,27 +142,36 @@ impl Severity {
 }
 
 /// What is said of one puzzle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// How much is known.
     pub status: Status,
     /// A solution that the checker has accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub solution: Option<String>,
     /// Its cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
     /// A cost that no solution is below.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<u64>,
     /// The number of solutions.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_count")]
     pub count: Option<u128>,
     /// What ended the search early.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
     /// Where and why the input is no puzzle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     /// Facts that only some kinds or commands have.
+    #[serde(default, skip_serializing_if = "Details::is_empty")]
     pub details: Details,
     /// The work done, if there was a search.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_stats")]
     pub stats: Option<Stats>,
     /// The program has contradicted itself.
+    #[serde(skip)]
     pub is_bug: bool,
 }
 
@@ -209,47 +222,99 @@ impl Report {
 }
 
 /// A report with the item that it is on: one object of `--format json`.
-pub struct Record<'a>(pub &'a Item<'a>, pub &'a Report);
+#[derive(Serialize)]
+pub struct Record<'a> {
+    kind: Option<&'static str>,
+    source: &'a str,
+    index: u64,
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    report: &'a Report,
+}
 
-impl Serialize for Record<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(item, report) = self;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("kind", &item.kind.map(|kind| kind.about().name))?;
-        map.serialize_entry("source", item.source)?;
-        map.serialize_entry("index", &item.index)?;
-        map.serialize_entry("name", &item.name())?;
-        map.serialize_entry("status", report.status.name())?;
-        optional(&mut map, "solution", report.solution.as_ref())?;
-        optional(&mut map, "cost", report.cost)?;
-        optional(&mut map, "lower_bound", report.lower_bound)?;
-        // A count may pass 2^53, where JSON's readers lose digits.
-        optional(&mut map, "count", report.count.map(|count| count.to_string()))?;
-        optional(&mut map, "reason", report.reason.map(|reason| reason.words().0))?;
-        optional(&mut map, "error", report.error.as_ref())?;
-        optional(&mut map, "details", Some(&report.details).filter(|details| !details.is_empty()))?;
-        optional(&mut map, "stats", report.stats.as_ref().map(Work))?;
-        map.end()
+impl<'a> Record<'a> {
+    /// The object for a report on an item.
+    pub fn new(item: &'a Item, report: &'a Report) -> Self {
+        let kind = item.kind.map(|kind| kind.about().name);
+        Self { kind, source: &item.source, index: item.index, name: item.name(), report }
     }
 }
 
-struct Work<'a>(&'a Stats);
+/// A count as a string of digits, since it may pass 2^53, where JSON's readers lose some.
+pub(crate) mod decimal {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
 
-impl Serialize for Work<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("states", &self.0.states)?;
-        map.serialize_entry("seconds", &self.0.elapsed.as_secs_f64())?;
-        map.serialize_entry("memory", &self.0.memory)?;
-        optional(&mut map, "progress", self.0.progress)?;
-        map.end()
+    pub fn serialize<S: Serializer>(count: &u128, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(count)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u128, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }
 
-fn optional<M: SerializeMap>(
-    map: &mut M,
-    key: &str,
-    value: Option<impl Serialize>,
-) -> Result<(), M::Error> {
-    value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+/// The JSON of a value that is left out when there is none.
+macro_rules! optional_as {
+    ($module:ident, $value:ty, $stored:ty) => {
+        mod $module {
+            use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+            use super::*;
+
+            pub fn serialize<S: Serializer>(
+                value: &Option<$value>,
+                serializer: S,
+            ) -> Result<S::Ok, S::Error> {
+                value.as_ref().map(<$stored>::from).serialize(serializer)
+            }
+
+            pub fn deserialize<'de, D: Deserializer<'de>>(
+                deserializer: D,
+            ) -> Result<Option<$value>, D::Error> {
+                Ok(Some(<$stored>::deserialize(deserializer)?.into()))
+            }
+        }
+    };
+}
+optional_as!(optional_count, u128, Count);
+optional_as!(optional_stats, Stats, Work);
+
+#[derive(Serialize, Deserialize)]
+struct Count(#[serde(with = "decimal")] u128);
+
+impl From<&u128> for Count {
+    fn from(count: &u128) -> Self {
+        Self(*count)
+    }
+}
+
+impl From<Count> for u128 {
+    fn from(count: Count) -> Self {
+        count.0
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Work {
+    states: u64,
+    seconds: f64,
+    memory: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    progress: Option<f64>,
+}
+
+impl From<&Stats> for Work {
+    fn from(&Stats { states, elapsed, memory, progress, .. }: &Stats) -> Self {
+        Self { states, seconds: elapsed.as_secs_f64(), memory, progress }
+    }
+}
+
+impl From<Work> for Stats {
+    fn from(work: Work) -> Self {
+        let mut stats = Self::default();
+        stats.elapsed = Duration::try_from_secs_f64(work.seconds).unwrap_or_default();
+        (stats.states, stats.memory, stats.progress) = (work.states, work.memory, work.progress);
+        stats
+    }
 }

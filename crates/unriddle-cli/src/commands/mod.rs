@@ -3,6 +3,7 @@
 mod convert;
 mod distance;
 mod generate;
+mod job;
 mod manual;
 mod question;
 
@@ -23,6 +24,7 @@ pub fn run(command: Command, session: &Session) -> Done {
         Command::Generate(args) => generate::generate(&args, session),
         Command::Convert(args) => convert::convert(&args, session),
         Command::Distance(args) => distance::distance(&args, session),
+        Command::Merge(args) => job::merge(&args, session),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
     }

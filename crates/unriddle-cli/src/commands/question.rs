@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use unriddle_puzzles::ask::{Question, Request};
 use unriddle_puzzles::batch::{self, Gathered};
 
-use super::Done;
-use crate::args::{Common, Count, Hint, Solve, Verify};
+use super::{Done, job};
+use crate::args::{Common, Count, Hint, Keeping, Solve, Verify};
 use crate::render::Renderer;
 use crate::session::Session;
 
@@ -14,12 +14,14 @@ pub fn solve(args: &Solve, session: &Session) -> Done {
     let &Solve { first, require, max_solutions, grade, .. } = args;
     let all = args.all || max_solutions.is_some();
     let usual = request(Question::Solve, &args.common, session);
-    ask(&Request { first, require, all, max_solutions, grade, ..usual }, &args.common, session)
+    let request = Request { first, require, all, max_solutions, grade, ..usual };
+    ask_or_keep(request, &args.common, &args.keeping, session)
 }
 
 pub fn count(args: &Count, session: &Session) -> Done {
     let usual = request(Question::Count, &args.common, session);
-    ask(&Request { max_solutions: args.max_solutions, ..usual }, &args.common, session)
+    let request = Request { max_solutions: args.max_solutions, ..usual };
+    ask_or_keep(request, &args.common, &args.keeping, session)
 }
 
 pub fn verify(args: &Verify, session: &Session) -> Done {
@@ -35,6 +37,13 @@ pub fn hint(args: &Hint, session: &Session) -> Done {
 
 fn request(question: Question, common: &Common, session: &Session) -> Request {
     Request { question, ..session.request(&common.method, &common.effort) }
+}
+
+fn ask_or_keep(request: Request, common: &Common, keeping: &Keeping, session: &Session) -> Done {
+    match &keeping.job {
+        Some(folder) => job::work(request, common, folder, keeping.shard, session),
+        None => ask(&request, common, session),
+    }
 }
 
 fn ask(request: &Request, common: &Common, session: &Session) -> Done {

@@ -4,8 +4,13 @@
 
 mod cargobot;
 mod cave;
+mod contract;
 mod cover;
 mod hashi;
+mod jobs;
+mod limits;
+mod manual;
+mod pictures;
 mod robozzle;
 mod snakebird;
 mod sudoku;

@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 use crate::support::{data, object, objects, run, table};
 
 /// The clues of `puzzles/sudoku/morning.txt`.
-pub const MORNING: &str = "4.......1.928..5....76.9...97.1.......1...6.......5.37...2.43....3..682.1.......9";
+pub const MORNING: &str =
+    "4.......1.928..5....76.9...97.1.......1...6.......5.37...2.43....3..682.1.......9";
 
 fn rows(line: &str) -> Vec<String> {
     let side = line.len().isqrt();
@@ -19,12 +20,15 @@ fn joined(row: &str, between: &str) -> String {
 
 /// Rows cut into boxes, with `rule` between the bands.
 fn drawn(line: &str, row: impl Fn([&str; 3]) -> String, rule: &str) -> String {
-    let rows: Vec<_> = rows(line).iter().map(|text| row([&text[..3], &text[3..6], &text[6..]])).collect();
+    let rows: Vec<_> =
+        rows(line).iter().map(|text| row([&text[..3], &text[3..6], &text[6..]])).collect();
     rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join(&format!("\n{rule}\n"))
 }
 
 fn layouts(line: &str) -> Vec<String> {
-    let each = |row: &dyn Fn(&str) -> String| rows(line).iter().map(|text| row(text)).collect::<Vec<_>>().join("\n");
+    let each = |row: &dyn Fn(&str) -> String| {
+        rows(line).iter().map(|text| row(text)).collect::<Vec<_>>().join("\n")
+    };
     let spaces = line.replace('.', " ");
     let mut layouts = vec![
         format!("# a comment\n\n  {line}  \n\n"),
@@ -42,14 +46,28 @@ fn layouts(line: &str) -> Vec<String> {
         drawn(&line.replace('.', "-"), |boxes| boxes.join("|"), "---+---+---"),
         drawn(&spaces, |boxes| boxes.join("|"), "---+---+---"),
         drawn(&spaces, |boxes| boxes.join("|").trim_end().to_owned(), "---+---+---"),
-        drawn(&spaces, |boxes| boxes.join("|").trim_end_matches([' ', '|']).to_owned(), "---+---+---"),
-        drawn(&spaces, |boxes| boxes.map(|cells| joined(cells, " ")).join(" | ").trim_end().to_owned(), "------+-------+------"),
-        drawn(&spaces, |boxes| format!("| {} |", boxes.map(|cells| joined(cells, " ")).join(" | ")), "+-------+-------+-------+"),
+        drawn(
+            &spaces,
+            |boxes| boxes.join("|").trim_end_matches([' ', '|']).to_owned(),
+            "---+---+---",
+        ),
+        drawn(
+            &spaces,
+            |boxes| boxes.map(|cells| joined(cells, " ")).join(" | ").trim_end().to_owned(),
+            "------+-------+------",
+        ),
+        drawn(
+            &spaces,
+            |boxes| format!("| {} |", boxes.map(|cells| joined(cells, " ")).join(" | ")),
+            "+-------+-------+-------+",
+        ),
     ];
     for blank in [".", "0", "-", "_", "*"] {
         layouts.extend([line.replace('.', blank), each(&|row| row.replace('.', blank))]);
     }
-    layouts.extend([",", ";", "\t"].map(|delimiter| each(&|row| joined(row, delimiter).replace('.', ""))));
+    layouts.extend(
+        [",", ";", "\t"].map(|delimiter| each(&|row| joined(row, delimiter).replace('.', ""))),
+    );
     layouts
 }
 
@@ -58,7 +76,9 @@ fn every_layout_gives_the_same_clues() {
     let with_empty_row = format!("{}.........{}", &MORNING[..36], &MORNING[45..]);
     for line in [MORNING, &with_empty_row] {
         for layout in layouts(line) {
-            for text in [layout.clone(), format!("My puzzle\r\n{}\r\n", layout.replace('\n', "\r\n"))] {
+            for text in
+                [layout.clone(), format!("My puzzle\r\n{}\r\n", layout.replace('\n', "\r\n"))]
+            {
                 let read = run(&["convert", "--to", "line"], &text);
                 assert_eq!((read.out.trim(), read.code), (line, 0), "{text}\n{}", read.err);
             }
@@ -69,10 +89,18 @@ fn every_layout_gives_the_same_clues() {
 #[test]
 fn every_encoding_gives_the_same_clues_and_title() {
     let text = format!("Café\r{}", rows(MORNING).join("\r"));
-    let wide = |bytes: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let wide = |bytes: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
     let western = text.chars().map(|character| character as u8).collect();
     let marked = format!("\u{feff}{text}").into_bytes();
-    for bytes in [marked, western, wide(u16::to_le_bytes, "\u{feff}"), wide(u16::to_be_bytes, "\u{feff}"), wide(u16::to_le_bytes, "")] {
+    for bytes in [
+        marked,
+        western,
+        wide(u16::to_le_bytes, "\u{feff}"),
+        wide(u16::to_be_bytes, "\u{feff}"),
+        wide(u16::to_le_bytes, ""),
+    ] {
         let read = object(&["convert", "--to", "line"], bytes);
         assert_eq!((&read["name"], &read["puzzle"]), (&json!("Café"), &json!(MORNING)));
     }
@@ -80,12 +108,22 @@ fn every_encoding_gives_the_same_clues_and_title() {
 
 #[test]
 fn our_own_output_reads_back() {
-    for file in ["morning.txt", "graded.txt", "six.sdk", "sixteen.txt"].map(|file| format!("puzzles/sudoku/{file}")) {
+    for file in ["morning.txt", "graded.txt", "six.sdk", "sixteen.txt"]
+        .map(|file| format!("puzzles/sudoku/{file}"))
+    {
         let solutions = run(&["solve", &file, "--format", "plain"], "").out;
-        assert_eq!(run(&["convert", "--to", "line"], run(&["solve", &file], "").out).out, solutions);
+        assert_eq!(
+            run(&["convert", "--to", "line"], run(&["solve", &file], "").out).out,
+            solutions
+        );
         let clues = run(&["convert", &file, "--to", "line"], "").out;
         for format in ["line", "grid", "sdk", "csv"] {
-            assert_eq!(run(&["convert", "--to", "line"], run(&["convert", &file, "--to", format], "").out).out, clues, "{format}");
+            assert_eq!(
+                run(&["convert", "--to", "line"], run(&["convert", &file, "--to", format], "").out)
+                    .out,
+                clues,
+                "{format}"
+            );
         }
     }
 }
@@ -94,15 +132,23 @@ fn our_own_output_reads_back() {
 fn large_grids_keep_their_symbols_in_text_and_use_letters_elsewhere() {
     let letters = run(&["convert", "puzzles/sudoku/sixteen.txt", "--to", "sdk"], "").out;
     let solution = run(&["solve", "--format", "plain"], &letters).out;
-    for (symbols, blank) in [("0123456789ABCDEF", '.'), ("123456789ABCDEFG", '0'), ("abcdefghijklmnop", '-')] {
-        let symbol = |letter: char| symbols.chars().nth((letter as usize).wrapping_sub('A' as usize));
+    for (symbols, blank) in
+        [("0123456789ABCDEF", '.'), ("123456789ABCDEFG", '0'), ("abcdefghijklmnop", '-')]
+    {
+        let symbol =
+            |letter: char| symbols.chars().nth((letter as usize).wrapping_sub('A' as usize));
         let translate = |text: &str| -> String {
-            text.chars().map(|letter| symbol(letter).unwrap_or(if letter == '.' { blank } else { letter })).collect()
+            text.chars()
+                .map(|letter| symbol(letter).unwrap_or(if letter == '.' { blank } else { letter }))
+                .collect()
         };
         let puzzle = translate(&letters);
         assert_eq!(run(&["solve", "--format", "plain"], &puzzle).out, solution, "{symbols}");
         let shown = run(&["solve"], &puzzle).out;
-        assert_eq!(shown.lines().next().unwrap().replace([' ', '|'], ""), translate(&solution[..16]).to_uppercase());
+        assert_eq!(
+            shown.lines().next().unwrap().replace([' ', '|'], ""),
+            translate(&solution[..16]).to_uppercase()
+        );
         for answer in [&shown, &solution] {
             assert_eq!(run(&["verify", "--answer", answer], &puzzle).code, 0);
         }
@@ -112,11 +158,17 @@ fn large_grids_keep_their_symbols_in_text_and_use_letters_elsewhere() {
 #[test]
 fn a_bad_puzzle_keeps_its_place_and_has_its_line_and_cause() {
     let damaged = MORNING.replacen('9', "x", 1);
-    let batch = [MORNING, &MORNING[1..], MORNING, "no puzzle here", &damaged, "6.79E+80", MORNING].join("\n");
+    let batch = [MORNING, &MORNING[1..], MORNING, "no puzzle here", &damaged, "6.79E+80", MORNING]
+        .join("\n");
     let solved = run(&["solve", "--format", "plain"], &batch);
     let places: Vec<_> = solved.out.lines().map(|line| line == "invalid").collect();
     assert_eq!((places, solved.code), (vec![false, true, false, true, true, true, false], 2));
-    for cause in ["line 2: the puzzle has 80 cells", "line 4: `no puzzle", "line 5: `x` at r2c2", "line 6: `6.79E+80` has lost"] {
+    for cause in [
+        "line 2: the puzzle has 80 cells",
+        "line 4: `no puzzle",
+        "line 5: `x` at r2c2",
+        "line 6: `6.79E+80` has lost",
+    ] {
         assert!(solved.err.contains(cause), "{cause} is not in {}", solved.err);
     }
 }
@@ -125,8 +177,11 @@ fn a_bad_puzzle_keeps_its_place_and_has_its_line_and_cause() {
 fn a_damaged_grid_does_not_borrow_rows_from_the_next() {
     let (whole, mut short_row) = (rows(MORNING), rows(MORNING));
     short_row[3].pop();
-    let batch = [&whole[..], &whole[1..], &whole, &short_row, &whole].map(|rows| rows.join("\n")).join("\n\n");
-    let statuses: Vec<_> = objects(&["solve"], batch).iter().map(|object| object["status"].clone()).collect();
+    let batch = [&whole[..], &whole[1..], &whole, &short_row, &whole]
+        .map(|rows| rows.join("\n"))
+        .join("\n\n");
+    let statuses: Vec<_> =
+        objects(&["solve"], batch).iter().map(|object| object["status"].clone()).collect();
     assert_eq!(statuses, ["unique", "invalid", "unique", "invalid", "unique"]);
 }
 
@@ -143,7 +198,10 @@ fn a_clash_of_clues_is_named_and_counts_zero() {
 #[test]
 fn the_empty_small_grid_has_288_solutions() {
     for algorithm in ["auto", "bfs", "dfs", "cover", "sat"] {
-        assert_eq!(object(&["count", &".".repeat(16), "--algorithm", algorithm], "")["count"], "288");
+        assert_eq!(
+            object(&["count", &".".repeat(16), "--algorithm", algorithm], "")["count"],
+            "288"
+        );
     }
 }
 
@@ -154,14 +212,17 @@ fn the_shape_of_boxes_follows_the_option_or_the_bars() {
     assert_eq!(solution.code, 0);
     assert_eq!(run(&["solve", "--box", "3x2", solution.out.trim()], "").code, 0);
     assert_eq!(run(&["solve", "--box", "2x3", solution.out.trim()], "").code, 1);
-    assert!(run(&["convert", "--to", "line"], &tall).err.contains("cannot say that the boxes are 3x2"));
+    assert!(
+        run(&["convert", "--to", "line"], &tall).err.contains("cannot say that the boxes are 3x2")
+    );
 }
 
 #[test]
 fn verify_lists_each_broken_rule() {
     let solution = run(&["solve", MORNING, "--format", "plain"], "").out;
     let wrong = object(&["verify", MORNING, "--answer", &format!("1.{}", &solution[2..])], "");
-    let places: Vec<_> = wrong["details"]["broken"].as_array().unwrap().iter().map(|rule| &rule["place"]).collect();
+    let places: Vec<_> =
+        wrong["details"]["broken"].as_array().unwrap().iter().map(|rule| &rule["place"]).collect();
     assert_eq!(places, ["r1c1", "box 1", "row 1", "column 1", "r1c2"]);
 }
 
@@ -172,16 +233,31 @@ fn a_hint_names_the_mistake_or_the_next_step() {
     assert_eq!(last["details"]["text"], format!("{} fits only r1c2 in box 1", &solution[1..2]));
     let other = ["3", "5"].into_iter().find(|&digit| digit != &solution[1..2]).unwrap();
     let mistake = object(&["hint", MORNING, "--answer", &MORNING.replacen('.', other, 1)], "");
-    assert_eq!((&mistake["status"], &mistake["details"]["broken"][0]["place"]), (&json!("wrong"), &json!("r1c2")));
+    assert_eq!(
+        (&mistake["status"], &mistake["details"]["broken"][0]["place"]),
+        (&json!("wrong"), &json!("r1c2"))
+    );
 }
 
 #[test]
 fn generating_repeats_on_any_threads_and_refuses_the_impossible() {
-    let on = |threads| run(&["generate", "sudoku", "--count", "9", "--seed", "5", "--threads", threads], "").out;
+    let on = |threads| {
+        run(&["generate", "sudoku", "--count", "9", "--seed", "5", "--threads", threads], "").out
+    };
     assert_eq!((on("1").lines().count(), on("1")), (9, on("3")));
-    for order in [&["--size", "4", "--difficulty", "expert"][..], &["--size", "7"], &["--symmetry", "spiral"]] {
-        let refused = run(&[&["generate", "sudoku", "--seed", "1", "--count", "3"], order].concat(), "");
-        assert_eq!((refused.code, refused.out.as_str(), refused.err.lines().count()), (2, "", 1), "{}", refused.err);
+    for order in [
+        &["--size", "4", "--difficulty", "expert"][..],
+        &["--size", "7"],
+        &["--symmetry", "spiral"],
+    ] {
+        let refused =
+            run(&[&["generate", "sudoku", "--seed", "1", "--count", "3"], order].concat(), "");
+        assert_eq!(
+            (refused.code, refused.out.as_str(), refused.err.lines().count()),
+            (2, "", 1),
+            "{}",
+            refused.err
+        );
     }
 }
 
@@ -189,8 +265,19 @@ fn generating_repeats_on_any_threads_and_refuses_the_impossible() {
 #[ignore = "needs the corpus"]
 fn the_sets_give_their_hashes() {
     for set in table("sudoku/sets/expected.tsv") {
-        let solved = run(&["solve", &data(&format!("sudoku/sets/{}", set["file"])), "--format", "plain", "--require", "unique"], "");
-        let hash: String = Sha256::digest(&solved.out).iter().map(|byte| format!("{byte:02x}")).collect();
+        let solved = run(
+            &[
+                "solve",
+                &data(&format!("sudoku/sets/{}", set["file"])),
+                "--format",
+                "plain",
+                "--require",
+                "unique",
+            ],
+            "",
+        );
+        let hash: String =
+            Sha256::digest(&solved.out).iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!((&hash, solved.code), (&set["solutions_sha256"], 0));
     }
 }
@@ -201,7 +288,10 @@ fn the_counts_hold() {
     let rows = table("sudoku/counts.tsv");
     let column = |name: &str| rows.iter().map(|row| format!("{}\n", row[name])).collect::<String>();
     for algorithm in ["auto", "cover"] {
-        assert_eq!(run(&["count", "--format", "plain", "--algorithm", algorithm], column("puzzle")).out, column("solutions"));
+        assert_eq!(
+            run(&["count", "--format", "plain", "--algorithm", algorithm], column("puzzle")).out,
+            column("solutions")
+        );
     }
     for (row, solved) in rows.iter().zip(objects(&["solve"], column("puzzle"))) {
         assert_eq!(solved["status"], status(&row["solutions"]));
@@ -221,10 +311,15 @@ fn status(solutions: &str) -> &'static str {
 fn every_format_gives_its_puzzles_and_solutions() {
     for rows in table("sudoku/formats/expected.tsv").chunk_by(|a, b| a["file"] == b["file"]) {
         let file = data(&format!("sudoku/formats/{}", rows[0]["file"]));
-        let (read, solved) = (objects(&["convert", &file, "--to", "line"], ""), objects(&["solve", &file], ""));
+        let (read, solved) =
+            (objects(&["convert", &file, "--to", "line"], ""), objects(&["solve", &file], ""));
         assert_eq!((read.len(), solved.len()), (rows.len(), rows.len()), "{file}");
         for ((row, read), solved) in rows.iter().zip(read).zip(solved) {
-            assert_eq!((&read["puzzle"], &solved["status"]), (&json!(row["puzzle"]), &json!(status(&row["solutions"]))), "{file}");
+            assert_eq!(
+                (&read["puzzle"], &solved["status"]),
+                (&json!(row["puzzle"]), &json!(status(&row["solutions"]))),
+                "{file}"
+            );
             assert!(row["solutions"] != "1" || solved["solution"] == row["solution"], "{file}");
         }
     }
@@ -237,7 +332,11 @@ fn every_large_grid_is_decided() {
         let solved = objects(&["solve", &data(&format!("sudoku/large/{}", rows[0]["file"]))], "");
         assert_eq!(solved.len(), rows.len());
         for (row, solved) in rows.iter().zip(solved) {
-            assert!(solved["status"] == "multiple" || row["solutions"] == "unknown" && solved["status"] == "unique", "{solved}");
+            assert!(
+                solved["status"] == "multiple"
+                    || row["solutions"] == "unknown" && solved["status"] == "unique",
+                "{solved}"
+            );
         }
     }
 }
@@ -246,16 +345,27 @@ fn every_large_grid_is_decided() {
 fn walks(puzzles: &str) -> Vec<(serde_json::Value, bool)> {
     let steps = objects(&["hint", "--all"], puzzles);
     let walks = steps.chunk_by(|a, b| a["index"] == b["index"]);
-    walks.map(|walk| (walk[walk.len() - 1].clone(), walk.iter().any(|step| step["details"]["technique"] == "reveal"))).collect()
+    walks
+        .map(|walk| {
+            (
+                walk[walk.len() - 1].clone(),
+                walk.iter().any(|step| step["details"]["technique"] == "reveal"),
+            )
+        })
+        .collect()
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn hints_lead_to_the_solutions_and_mostly_without_a_reveal() {
     let read = |file: &str| std::fs::read_to_string(data(&format!("sudoku/sets/{file}"))).unwrap();
-    let ends: Vec<_> = walks(&read("top1465.txt")).into_iter().map(|(end, _)| end["solution"].clone()).collect();
+    let ends: Vec<_> =
+        walks(&read("top1465.txt")).into_iter().map(|(end, _)| end["solution"].clone()).collect();
     assert_eq!(ends, read("top1465.solutions.txt").lines().collect::<Vec<_>>());
-    let finished = walks(&read("minimal-random.txt")[..82 * 1000]).iter().filter(|(_, revealed)| !revealed).count();
+    let finished = walks(&read("minimal-random.txt")[..82 * 1000])
+        .iter()
+        .filter(|(_, revealed)| !revealed)
+        .count();
     println!("techniques alone finish {finished} of 1000");
     assert!(finished >= 750);
 }

@@ -1,5 +1,7 @@
 //! The puzzles of several sources, one after another.
 
+use std::borrow::Cow;
+
 use unriddle::Limits;
 
 use super::{Fault, Lines, ReadOptions, Source, detect, excerpt};
@@ -10,7 +12,7 @@ pub struct Item<'a> {
     /// Its kind, unless that could not be told.
     pub kind: Option<&'static dyn Kind>,
     /// The name of its source.
-    pub source: &'a str,
+    pub source: Cow<'a, str>,
     /// Its place within the source, from 1.
     pub index: u64,
     /// Its place among all the items of the feed, from 0.
@@ -20,6 +22,11 @@ pub struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// The item, free of its source.
+    pub fn into_owned(self) -> Item<'static> {
+        Item { source: self.source.into_owned().into(), ..self }
+    }
+
     /// The level's id or, failing that, its title.
     pub fn name(&self) -> Option<&str> {
         self.entry.id.as_deref().or(self.entry.title.as_deref())
@@ -116,7 +123,7 @@ impl<'a> Feed<'a> {
             let lacking = || Entry::invalid(Fault::new("there is no puzzle in this input"));
             if let Some(entry) = broken.or(entry).or_else(|| (open.read == 0).then(lacking)) {
                 open.read += 1;
-                let (kind, source) = (Some(open.kind), open.source.name());
+                let (kind, source) = (Some(open.kind), open.source.name().into());
                 return Some(Item { kind, source, index: open.read, ordinal: 0, entry });
             }
             if open.lines.skipped_prose() {
@@ -159,7 +166,7 @@ impl<'a> Feed<'a> {
 }
 
 fn unreadable(source: &str, fault: Fault) -> Item<'_> {
-    Item { kind: None, source, index: 1, ordinal: 0, entry: Entry::invalid(fault) }
+    Item { kind: None, source: source.into(), index: 1, ordinal: 0, entry: Entry::invalid(fault) }
 }
 
 impl<'a> Iterator for Feed<'a> {

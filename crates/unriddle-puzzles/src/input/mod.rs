@@ -13,7 +13,7 @@ pub use lines::{Line, Lines, Sample};
 pub use source::Source;
 
 /// What the user has settled about an input.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct ReadOptions {
     /// The kind's name.
     pub kind: Option<String>,

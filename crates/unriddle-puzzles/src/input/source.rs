@@ -54,8 +54,7 @@ impl Source {
     }
 
     pub(super) fn extension(&self) -> Option<String> {
-        let Origin::File(path) = &self.origin else { return None };
-        Some(path.extension()?.to_str()?.to_ascii_lowercase())
+        Some(Path::new(&self.name).extension()?.to_str()?.to_ascii_lowercase())
     }
 
     /// All its text, decoded as puzzles are, or a fault past `most_bytes`.

@@ -95,7 +95,7 @@ impl Shape {
 }
 
 /// A row, a column or a box, from 0. Boxes are numbered row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Unit {
     Row(usize),
     Column(usize),

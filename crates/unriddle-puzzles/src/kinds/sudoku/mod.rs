@@ -2,6 +2,7 @@
 
 mod check;
 mod clauses;
+mod covering;
 mod generate;
 mod grid;
 mod hints;
@@ -22,9 +23,11 @@ use unriddle::{Limits, Stats, Stop};
 
 use crate::advice::{Grade, HintEnd, Hinted, Order, Step, Unmade};
 use crate::input::{Fault, ReadOptions, Sample};
+use crate::parts::Divisible;
 use crate::puzzle::{
     About, Checked, Fit, Found, Goal, Kind, Made, Presolved, Puzzle, Reader, Searched, Task,
 };
+use covering::Model;
 use grid::{Grid, Shape};
 use symbols::Alphabet;
 
@@ -123,7 +126,16 @@ impl Puzzle for Sudoku {
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {
-        write::in_format(&self.clues, format, title)
+        match format {
+            "dlx" => Ok(Model::new(&self.clues).dlx(title)),
+            _ => write::in_format(&self.clues, format, title),
+        }
+    }
+
+    fn divisible(&self, _task: &Task) -> Result<Box<dyn Divisible + '_>, String> {
+        let Shape { box_rows, box_columns } = self.clues.shape;
+        let model = format!("sudoku {box_rows}x{box_columns} {}", self.clues.line());
+        Ok(Model::new(&self.clues).into_adapter().divisible(model))
     }
 
     fn hint(

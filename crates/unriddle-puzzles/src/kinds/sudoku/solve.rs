@@ -7,6 +7,7 @@ use unriddle::run::Meter;
 use unriddle::{Stats, Stop};
 
 use super::clauses::Formula;
+use super::covering::{self, Model};
 use super::grid::{self, Grid, Shape};
 use super::lanes::{self, Board};
 use super::{Sudoku, states};
@@ -16,6 +17,8 @@ use crate::puzzle::{End, Found, Presolved, Searched, Task, count_by_search, rela
 const LANE_STATES: u64 = 4000;
 /// Lanes do not look at the clock. Those states take less than this, so no longer limit is missed.
 const LANE_TIME: Duration = Duration::from_millis(20);
+
+const FEW_SOLUTIONS: u128 = 1000;
 
 pub(super) fn search(puzzle: &Sudoku, task: &Task, found: Found<'_>) -> Searched {
     if let Some(clash) = puzzle.clash() {
@@ -28,8 +31,20 @@ pub(super) fn search(puzzle: &Sudoku, task: &Task, found: Found<'_>) -> Searched
             let mut search = lanes::Search::new(lanes::level(), Board::of(clues));
             metered(task, found, |meter| search.next(meter))
         }
+        _ if suits_cover(clues, task) => {
+            let write = |placings: &[_]| covering::line(clues, placings);
+            Model::new(clues).into_adapter().search(task, write, found)
+        }
         _ => by_clauses(clues, task, found),
     }
+}
+
+/// Clause learning finds the first solutions of a large grid where backtracking gets lost, but it
+/// pays for every solution with a clause, so long lists and counts go to exact cover.
+fn suits_cover(clues: &Grid, task: &Task) -> bool {
+    let wants_few = task.wanted.is_some_and(|wanted| wanted <= FEW_SOLUTIONS);
+    task.algorithm == "cover"
+        || task.algorithm == "auto" && (clues.shape.side() <= 12 || !wants_few)
 }
 
 fn by_clauses(clues: &Grid, task: &Task, found: Found<'_>) -> Searched {
@@ -52,9 +67,14 @@ fn metered(
 }
 
 pub(super) fn count(puzzle: &Sudoku, task: &Task) -> (u128, Searched) {
-    if task.algorithm != "auto" || puzzle.clues.shape != Shape::CLASSIC || puzzle.clash().is_some()
-    {
-        return count_by_search(puzzle, task);
+    if let Some(clash) = puzzle.clash() {
+        return (0, Searched::impossible(clash));
+    }
+    if task.algorithm != "auto" || puzzle.clues.shape != Shape::CLASSIC {
+        return match suits_cover(&puzzle.clues, task) {
+            true => Model::new(&puzzle.clues).into_adapter().count(task),
+            false => count_by_search(puzzle, task),
+        };
     }
     let most = task.wanted.and_then(|most| most.try_into().ok()).unwrap_or(u64::MAX);
     let (board, mut meter) = (Board::of(&puzzle.clues), Meter::new(task.limits.clone()));

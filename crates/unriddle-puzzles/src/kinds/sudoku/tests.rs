@@ -19,17 +19,27 @@ fn fits(grid: &Grid, cell: usize, value: u8) -> bool {
     let (side, Shape { box_rows, box_columns }) = (grid.shape.side(), grid.shape);
     let (row, column) = (cell / side, cell % side);
     (0..side).all(|nth| {
-        let in_box = (row - row % box_rows + nth / box_columns) * side + column - column % box_columns + nth % box_columns;
-        [row * side + nth, nth * side + column, in_box].iter().all(|&peer| peer == cell || grid.values[peer] != value)
+        let in_box = (row - row % box_rows + nth / box_columns) * side + column
+            - column % box_columns
+            + nth % box_columns;
+        [row * side + nth, nth * side + column, in_box]
+            .iter()
+            .all(|&peer| peer == cell || grid.values[peer] != value)
     })
 }
 
 /// All solutions, sorted, by trying every value of the tightest cell.
 fn backtrack(clues: &Grid) -> Vec<String> {
     fn fill(grid: &mut Grid, solutions: &mut Vec<String>) {
-        let choices = |cell| (1..=grid.shape.side() as u8).filter(|&value| fits(grid, cell, value)).collect::<Vec<_>>();
+        let choices = |cell| {
+            (1..=grid.shape.side() as u8)
+                .filter(|&value| fits(grid, cell, value))
+                .collect::<Vec<_>>()
+        };
         let open = (0..grid.values.len()).filter(|&cell| grid.values[cell] == 0);
-        let Some((cell, values)) = open.map(|cell| (cell, choices(cell))).min_by_key(|(_, values)| values.len()) else {
+        let Some((cell, values)) =
+            open.map(|cell| (cell, choices(cell))).min_by_key(|(_, values)| values.len())
+        else {
             return solutions.push(grid.line());
         };
         for value in values {
@@ -59,14 +69,20 @@ fn varied(boxes: (usize, usize), seed: u64) -> Sudoku {
     match seed % 3 {
         0 => {}
         1 => clues.values[filled[0].0] = 0,
-        _ => clues.values[random.random_range(0..clues.shape.cells())] = random.random_range(1..=clues.shape.side() as u8),
+        _ => {
+            clues.values[random.random_range(0..clues.shape.cells())] =
+                random.random_range(1..=clues.shape.side() as u8)
+        }
     }
     Sudoku { alphabet: Alphabet::standard(clues.shape.side()), clues }
 }
 
 #[test]
 fn every_algorithm_lists_and_counts_what_backtracking_does() {
-    for (boxes, seed) in [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3)].into_iter().flat_map(|boxes| (0..12).map(move |seed| (boxes, seed))) {
+    for (boxes, seed) in [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3)]
+        .into_iter()
+        .flat_map(|boxes| (0..12).map(move |seed| (boxes, seed)))
+    {
         let puzzle = varied(boxes, seed);
         let expected = backtrack(&puzzle.clues);
         for algorithm in ["auto", "bfs", "dfs", "cover", "sat"] {
@@ -76,8 +92,16 @@ fn every_algorithm_lists_and_counts_what_backtracking_does() {
                 ControlFlow::Continue(())
             });
             listed.sort();
-            assert_eq!((searched.end, &listed), (End::Exhausted, &expected), "{algorithm} {boxes:?} {seed}");
-            assert_eq!(puzzle.count(&task).0, expected.len() as u128, "{algorithm} {boxes:?} {seed}");
+            assert_eq!(
+                (searched.end, &listed),
+                (End::Exhausted, &expected),
+                "{algorithm} {boxes:?} {seed}"
+            );
+            assert_eq!(
+                puzzle.count(&task).0,
+                expected.len() as u128,
+                "{algorithm} {boxes:?} {seed}"
+            );
         }
     }
 }
@@ -127,9 +151,13 @@ fn the_checker_rejects_exactly_the_grids_with_a_clash() {
         let solution = solved.solved(&backtrack(&solved.clues)[0]).unwrap();
         let (empty, side) = (Grid::empty(solution.shape), solution.shape.side());
         // Exchanging two rows or two columns keeps the lines full, and may break only boxes.
-        for (first, second, by_rows) in (0..side * side * 2).map(|nth| (nth % side, nth / side % side, nth < side * side)) {
+        for (first, second, by_rows) in
+            (0..side * side * 2).map(|nth| (nth % side, nth / side % side, nth < side * side))
+        {
             let mut grid = solution.clone();
-            let cell = |line: usize, place: usize| if by_rows { line * side + place } else { place * side + line };
+            let cell = |line: usize, place: usize| {
+                if by_rows { line * side + place } else { place * side + line }
+            };
             (0..side).for_each(|place| grid.values.swap(cell(first, place), cell(second, place)));
             let is_right = grid.filled().all(|(cell, value)| fits(&grid, cell, value));
             assert_eq!(check::broken_rules(&empty, &grid, &solved.alphabet).is_empty(), is_right);
@@ -144,14 +172,18 @@ fn a_default_puzzle_is_unique_and_minimal() {
     for (cell, _) in clues.filled() {
         let mut fewer = Sudoku { clues: clues.clone(), alphabet: Alphabet::Numbers };
         fewer.clues.values[cell] = 0;
-        assert_eq!(fewer.count(&Task { algorithm: "sat", wanted: Some(2), ..Task::default() }).0, 2);
+        assert_eq!(
+            fewer.count(&Task { algorithm: "sat", wanted: Some(2), ..Task::default() }).0,
+            2
+        );
     }
 }
 
 #[test]
 fn a_graded_puzzle_needs_a_step_of_its_grade_and_none_harder() {
     for (seed, grade) in Grade::ALL.into_iter().cycle().take(24).enumerate() {
-        let order = Order { grade: Some(grade), symmetry: Some("rotate180".into()), ..Order::default() };
+        let order =
+            Order { grade: Some(grade), symmetry: Some("rotate180".into()), ..Order::default() };
         let puzzle = Sudoku { clues: generated(&order, seed as u64), alphabet: Alphabet::Numbers };
         let is_clue = puzzle.clues.values.iter().map(|&value| value != 0);
         assert!(is_clue.clone().eq(is_clue.rev()));
@@ -161,6 +193,9 @@ fn a_graded_puzzle_needs_a_step_of_its_grade_and_none_harder() {
             hardest = hardest.max(step.grade);
             ControlFlow::Continue(())
         });
-        assert_eq!((hinted.unwrap().end, hardest), (HintEnd::Complete(solution.clone()), Some(grade)));
+        assert_eq!(
+            (hinted.unwrap().end, hardest),
+            (HintEnd::Complete(solution.clone()), Some(grade))
+        );
     }
 }

@@ -224,15 +224,22 @@ mod tests {
         let (meter, mut seen) = (&mut Meter::new(Limits::none()), BTreeSet::new());
         for seed in 0..300 {
             let clues = generate::generate(&Order::default(), seed, meter).unwrap();
-            let solution = lanes::Search::new(lanes::level(), lanes::Board::of(&clues)).next(meter).unwrap().unwrap();
+            let solution = lanes::Search::new(lanes::level(), lanes::Board::of(&clues))
+                .next(meter)
+                .unwrap()
+                .unwrap();
             let mut pencil = Pencil::new(clues, &Alphabet::Numbers);
             while let Some(single) = next_single(&mut pencil, Grade::Easy, meter, drop).unwrap() {
                 assert_eq!(single.value, solution.values[single.cell]);
                 pencil.place(single.cell, single.value);
             }
-            let chains = [Links::OneValue, Links::Pairs, Links::Mixed].map(|links| chains::chain(&pencil, links, meter).unwrap());
-            for deduction in PATTERNS.iter().map(|(_, pattern)| pattern(&pencil)).chain(chains).flatten() {
-                let is_sound = deduction.removals.iter().all(|&(cell, value)| solution.values[cell] != value);
+            let chains = [Links::OneValue, Links::Pairs, Links::Mixed]
+                .map(|links| chains::chain(&pencil, links, meter).unwrap());
+            for deduction in
+                PATTERNS.iter().map(|(_, pattern)| pattern(&pencil)).chain(chains).flatten()
+            {
+                let is_sound =
+                    deduction.removals.iter().all(|&(cell, value)| solution.values[cell] != value);
                 assert!(is_sound, "{}", pencil.explain(&deduction));
                 seen.insert(deduction.technique);
             }
