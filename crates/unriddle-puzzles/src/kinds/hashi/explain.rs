@@ -71,9 +71,8 @@ fn reason(position: &Position, deduction: Deduction, ways: &[Way]) -> String {
         Argument::Spread => {
             let usable = ways.iter().filter(|way| !way.is_empty || way.spare > 0).count();
             let most = (usable - 1) * usize::from(position.chart.rules.most_bridges);
-            format!(
-                "needs {clue} bridges and can have only {most} unless it uses all {usable} ways"
-            )
+            let all = if usable == 2 { "both".to_owned() } else { format!("all {usable}") };
+            format!("needs {clue} bridges and can have only {most} unless it uses {all} ways")
         }
         Argument::Remainder => {
             let others = ways.iter().filter(|way| way.added == 0).map(|way| way.spare.min(missing));

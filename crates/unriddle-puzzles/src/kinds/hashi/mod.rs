@@ -21,6 +21,8 @@ mod position;
 mod residue;
 mod sat;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 

@@ -49,6 +49,11 @@ impl<'a> Residue<'a> {
         Ok(residue.refutation().map_or(Ok(residue), Err))
     }
 
+    /// The number of islands that may get another bridge.
+    pub(super) fn unfinished(&self) -> usize {
+        self.missing.iter().filter(|&&missing| missing != Some(0)).count()
+    }
+
     /// The channels of an island that can take another bridge.
     pub(super) fn open_channels(&self, island: usize) -> impl Iterator<Item = usize> {
         let channels = self.chart.islands[island].channels().iter().copied();

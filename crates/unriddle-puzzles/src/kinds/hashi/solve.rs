@@ -16,19 +16,22 @@ use crate::parts::Divisible;
 use crate::puzzle::{End, Found, Searched, Task, relay};
 
 /// Up to this many unfinished islands, backtracking has few dead ends to learn from.
-const MOST_ISLANDS_FOR_COVER: usize = 60;
+const FEW_ISLANDS: usize = 60;
+/// Up to this many, its dead ends cost less than blocking [`MANY_SOLUTIONS`] and more.
+const SOME_ISLANDS: usize = 150;
+const MANY_SOLUTIONS: u128 = 4096;
 
 /// Clause learning is the faster way to a solution or two. It slows with each that it must block,
 /// so exact cover lists them where it can.
 fn uses_cover(task: &Task, residue: &Residue) -> bool {
-    let unfinished = residue.missing.iter().filter(|&&missing| missing != Some(0)).count();
     match task.algorithm {
-        "auto" => {
-            task.wanted.is_none_or(|wanted| wanted > 2)
-                && (1..=MOST_ISLANDS_FOR_COVER).contains(&unfinished)
-        }
+        "auto" => wants_over(task, 2) && (1..=FEW_ISLANDS).contains(&residue.unfinished()),
         algorithm => algorithm == "cover",
     }
+}
+
+fn wants_over(task: &Task, solutions: u128) -> bool {
+    task.wanted.is_none_or(|wanted| wanted > solutions)
 }
 
 pub(super) fn search(board: &Board, task: &Task, found: Found<'_>) -> Searched {
@@ -48,24 +51,28 @@ pub(super) fn search(board: &Board, task: &Task, found: Found<'_>) -> Searched {
 pub(super) fn count(board: &Board, task: &Task) -> (u128, Searched) {
     let mut count = 0;
     let searched = with_residue(board, task, |residue, meter| {
-        if uses_cover(task, residue) {
-            return by_cover(residue, task, meter, |model, task| {
-                let searched;
-                (count, searched) = Adapter(|| model.solver()).count(task);
-                searched
-            });
-        }
-        let is_enough = |count| task.wanted.is_some_and(|wanted| count >= wanted);
-        for solution in by_sat(residue, meter) {
-            count += solution.map(|_| 1)?;
-            if is_enough(count) {
-                break;
+        if !uses_cover(task, residue) {
+            let may_switch = task.algorithm == "auto"
+                && residue.unfinished() <= SOME_ISLANDS
+                && wants_over(task, 8 * MANY_SOLUTIONS);
+            let most = if may_switch { Some(MANY_SOLUTIONS) } else { task.wanted };
+            let mut solutions = by_sat(residue, meter);
+            while Some(count) != most && solutions.next().transpose()?.is_some() {
+                count += 1;
+            }
+            drop(solutions);
+            match Some(count) == most {
+                false => return Ok(Searched::new(End::Exhausted, meter.stats())),
+                true if !may_switch => return Ok(Searched::new(End::Enough, meter.stats())),
+                true => {}
             }
         }
-        Ok(Searched::new(
-            if is_enough(count) { End::Enough } else { End::Exhausted },
-            meter.stats(),
-        ))
+        by_cover(residue, task, meter, |model, task| {
+            // This count starts afresh, so if it is stopped the earlier one may be the better bound.
+            let (counted, searched) = Adapter(|| model.solver()).count(task);
+            count = count.max(counted);
+            searched
+        })
     });
     (count, searched)
 }

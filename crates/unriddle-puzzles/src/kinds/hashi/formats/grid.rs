@@ -1,13 +1,13 @@
 //! Grids: CodinGame's, `.has` and janko's, which differ in their headers, and the bare grid.
 
 use super::row::{self, Row};
-use super::{MOST_TITLE_LINES, Preamble, comment};
-use crate::input::{Fault, Lines, Sample};
+use super::{Preamble, comment};
+use crate::input::{Fault, Lines};
 use crate::kinds::hashi::board::{Board, Cell, MOST_SIDE, Rules};
-use crate::puzzle::{Entry, Fit};
+use crate::puzzle::Entry;
 
-/// A sample of this many bytes was cut short for its size, and not because the writer paused.
-const FULL_SAMPLE: usize = 60_000;
+/// How the fault of a grid with too few rows begins.
+pub(super) const ENDS_EARLY: &str = "the grid ends";
 
 #[derive(Clone, Copy)]
 struct Header {
@@ -19,83 +19,45 @@ struct Header {
 }
 
 /// The format whose header would start with this line.
-fn header_format(text: &str) -> Option<&'static str> {
+pub(super) fn header_format(text: &str) -> Option<&'static str> {
     let codingame = row::numbers::<1>(text).map(|_| "codingame");
     let janko = || row::numbers::<2>(text).map(|_| "janko");
     codingame.or_else(janko).or_else(|| row::numbers::<3>(text).map(|_| "has"))
 }
 
-/// Whether a line above a puzzle is no part of it. A header cannot be mistaken for a title with
-/// digits or for a rule of dashes, but a bare grid's first row can.
-fn is_title(text: &str, has_header: bool) -> bool {
-    match has_header {
-        true => !row::is_row(text),
-        false => !row::resembles(text) && !row::is_hollow(text),
-    }
+/// Takes the lines above a grid. A header cannot be mistaken for a title with digits or for a rule
+/// of dashes, but a bare grid's first row can. What comes back are a spreadsheet's empty rows
+/// right above a bare grid, which may be its water.
+fn read_preamble(format: &str, lines: &mut Lines) -> (Preamble, Rows) {
+    let mut rows = Rows::default();
+    let preamble = Preamble::read(lines, |line| {
+        if format != "islands" {
+            return !row::is_row(line.text);
+        }
+        match row::parse(line.text) {
+            _ if row::resembles(line.text) => return false,
+            Ok(row) if is_spreadsheet_water(line.text) && rows.rows.len() < MOST_SIDE => {
+                rows.push(line.number, row);
+            }
+            _ => rows.rows.clear(),
+        }
+        true
+    });
+    (preamble, rows)
 }
 
-pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
-    let lines = sample.text.lines().filter(|line| !row::is_hollow(line) && comment(line).is_none());
-    let titles = lines.clone().take(MOST_TITLE_LINES).position(row::is_row)?;
-    let body = lines.skip(titles).take_while(|line| row::resembles(line));
-    let first = body.clone().next()?;
-    let headed = header_format(first);
-    // Rows of 0 and 1 are a matrix for exact cover: more than two 1s can never be connected.
-    let is_matrix = |header_lines| {
-        let mut marks = body.clone().skip(header_lines).flat_map(str::chars);
-        !marks.any(|mark| matches!(mark, '2'..='9' | '.' | '-' | '_' | '·' | '?'))
-            && body.clone().skip(header_lines).flat_map(|line| line.matches('1')).nth(2).is_some()
-    };
-    let reads = |format| {
-        let mut lines = Lines::of_text(&sample.text);
-        Preamble::read(&mut lines, |text| is_title(text, format != "islands"));
-        let board = read_board(format, &mut lines);
-        let is_cut_short = !sample.whole && sample.text.len() >= FULL_SAMPLE;
-        let ran_out = is_cut_short && lines.peek().is_none();
-        (board, ran_out)
-    };
-    // The rows that would be tried first tell most other kinds apart, at little cost.
-    let tried = || body.clone().take(12).map(row::parse);
-    if 2 * tried().filter(Result::is_err).count()
-        > tried().count() + 2 * usize::from(headed.is_some())
-    {
-        return None;
-    }
-    let mut damaged = None;
-    if let Some(format) = headed.filter(|&format| format != "janko" || !is_matrix(1)) {
-        match reads(format) {
-            (Ok(_), _) => return Some((format, Fit::Certain)),
-            (Err(fault), true) if fault.message.starts_with(ENDS_EARLY) => {
-                return Some((format, Fit::Certain));
-            }
-            _ => {}
-        }
-        let second = body.clone().nth(1);
-        let is_whole = format != "codingame" || second.and_then(row::numbers::<1>).is_some();
-        // Rows of digits alone are numbers too, but no side has four digits or starts with 0.
-        let is_short =
-            first.trim().len() < 4 || second.is_some_and(|next| next.len() != first.len());
-        damaged = (is_whole && is_short && second.is_some()).then_some((format, Fit::Damaged));
-    }
-    if is_matrix(0) || headed == Some("janko") && is_matrix(1) {
-        return None;
-    }
-    match reads("islands").0 {
-        // One long line is a Sudoku.
-        Ok(board) if board.height == 1 && board.width >= 16 => None,
-        Ok(board) if board.islands().nth(1).is_some() => Some(("islands", Fit::Plausible)),
-        _ if damaged.is_some() => damaged,
-        _ if body.clone().any(|line| line.contains('9') || line.len() > 80) => None,
-        _ => body.clone().nth(1).map(|_| ("islands", Fit::Damaged)),
-    }
+/// The first board of a source.
+pub(super) fn read_first(format: &'static str, lines: &mut Lines) -> Result<Board, Fault> {
+    let (_, above) = read_preamble(format, lines);
+    read_board(format, above, lines)
 }
 
 pub(super) fn read(format: &'static str, lines: &mut Lines) -> Option<Entry> {
-    let preamble = Preamble::read(lines, |text| is_title(text, format != "islands"));
+    let (preamble, above) = read_preamble(format, lines);
     if lines.peek().is_none() {
         return preamble.without_puzzle();
     }
-    let board = read_board(format, lines);
+    let board = read_board(format, above, lines);
     if board.is_err() && format != "islands" {
         // What is left of a bad puzzle is no second one.
         while lines.next_if(|text| row::resembles(text) && !starts(format, text)).is_some() {}
@@ -104,16 +66,16 @@ pub(super) fn read(format: &'static str, lines: &mut Lines) -> Option<Entry> {
 }
 
 /// Whether a line could start a header of this format.
-fn starts(format: &str, text: &str) -> bool {
+pub(super) fn starts(format: &str, text: &str) -> bool {
     let is_side = |side: &usize| (1..=MOST_SIDE).contains(side);
     header_format(text) == Some(format)
         && row::numbers::<1>(text).is_none_or(|[side]| is_side(&side))
 }
 
-fn read_board(format: &'static str, lines: &mut Lines) -> Result<Board, Fault> {
+fn read_board(format: &'static str, above: Rows, lines: &mut Lines) -> Result<Board, Fault> {
     if format == "islands" {
         let line = lines.number() + 1;
-        return assemble(read_bare_rows(lines)?, None, line);
+        return assemble(read_bare_rows(above, lines)?, None, line);
     }
     let header = read_header(format, lines)?;
     let board = assemble(read_rows(format, header, lines)?, Some(header.width), header.line)?;
@@ -152,8 +114,6 @@ fn read_header(format: &str, lines: &mut Lines) -> Result<Header, Fault> {
     Ok(Header { line, width, height, islands })
 }
 
-const ENDS_EARLY: &str = "the grid ends";
-
 /// Rows with their lines.
 #[derive(Default)]
 struct Rows {
@@ -181,18 +141,19 @@ fn read_rows(format: &str, header: Header, lines: &mut Lines) -> Result<Rows, Fa
     let mut rows = Rows::default();
     while rows.rows.len() < height {
         while lines.next_if(|text| is_blank(text) || comment(text).is_some()).is_some() {}
-        let is_row = |text: &str| match row::parse(text) {
-            Ok(row) if row.len() == width => true,
-            _ => {
-                !starts(format, text) && (row::resembles(text) || text.trim().len() == width)
-                    || row::is_hollow(text)
-            }
+        let mut parsed = Ok(Row::new());
+        let is_row = |text: &str| {
+            parsed = row::parse(text);
+            let is_damaged = || row::resembles(text) || text.trim().len() == width;
+            parsed.as_ref().is_ok_and(|row| row.len() == width)
+                || row::is_hollow(text)
+                || is_damaged() && !starts(format, text)
         };
         let Some(line) = lines.next_if(is_row) else {
             let cause = format!("{ENDS_EARLY} after {} of its {height} rows", rows.rows.len());
             return Err(Fault::at(lines.number(), cause));
         };
-        rows.push(line.number, row::parse(line.text).map_err(|cause| line.fault(cause))?);
+        rows.push(line.number, parsed.map_err(|cause| line.fault(cause))?);
     }
     let is_surplus = |text: &str| {
         row::is_row(text)
@@ -207,21 +168,23 @@ fn read_rows(format: &str, header: Header, lines: &mut Lines) -> Result<Rows, Fa
     Ok(rows)
 }
 
-/// A line of tabs is a spreadsheet's row of water.
+/// Whether a line is empty fields and nothing else.
+fn is_spreadsheet_water(text: &str) -> bool {
+    row::is_hollow(text) && !is_blank(text)
+}
+
 fn is_blank(text: &str) -> bool {
     text.chars().all(|mark| mark == ' ')
 }
 
 /// Takes rows up to a title or a blank line; or two blank lines, where one follows the first row.
-fn read_bare_rows(lines: &mut Lines) -> Result<Rows, Fault> {
-    let (mut rows, mut fault, mut spacing) = (Rows::default(), None, 0);
+fn read_bare_rows(mut rows: Rows, lines: &mut Lines) -> Result<Rows, Fault> {
+    let (mut fault, mut spacing) = (None, 0);
     loop {
-        let is_padding = |text: &str| row::is_hollow(text) && !is_blank(text);
-        let is_water = !rows.marks_water && fault.is_none();
-        let Some(line) = lines.next_if(|text| row::resembles(text) || is_water && is_padding(text))
-        else {
-            break;
-        };
+        let has_empty_water = !rows.marks_water;
+        let is_row =
+            |text: &str| row::resembles(text) || has_empty_water && is_spreadsheet_water(text);
+        let Some(line) = lines.next_if(is_row) else { break };
         match row::parse(line.text) {
             _ if fault.is_some() => {}
             Ok(_) if rows.rows.len() == MOST_SIDE => {
@@ -238,8 +201,6 @@ fn read_bare_rows(lines: &mut Lines) -> Result<Rows, Fault> {
             break;
         }
     }
-    // Taking the hollow lines here keeps them from being read as a board of water.
-    while lines.next_if(row::is_hollow).is_some() {}
     fault.map_or(Ok(rows), Err)
 }
 

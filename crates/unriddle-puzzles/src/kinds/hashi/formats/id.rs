@@ -1,7 +1,7 @@
 //! Puzzles on one line: the game IDs of Tatham's Bridges, and puzz.link's URLs.
 
 use super::{MOST_TITLE_LINES, Preamble, comment, grid, row, tidy_title};
-use crate::input::{Fault, Lines, Sample, excerpt};
+use crate::input::{Fault, Line, Lines, Sample, excerpt};
 use crate::kinds::hashi::board::{Board, Cell, Rules};
 use crate::puzzle::{Entry, Fit};
 
@@ -75,7 +75,7 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
 }
 
 pub(super) fn read(lines: &mut Lines) -> Option<Entry> {
-    let is_title = |text: &str| {
+    let is_title = |Line { text, .. }: Line| {
         // One long word is more likely the rest of an ID, or a link to another kind of puzzle.
         let is_word = !text.trim().contains([' ', '\t', ',', ';']);
         let is_scrap =

@@ -1,5 +1,6 @@
 //! The formats of a puzzle: two on one line, three with a header, and the bare grid.
 
+mod detect;
 mod grid;
 mod id;
 mod row;
@@ -7,7 +8,7 @@ mod write;
 
 pub(super) use write::write;
 
-use crate::input::{Lines, Sample};
+use crate::input::{Fault, Line, Lines, Sample};
 use crate::puzzle::{Entry, Fit};
 
 /// The values of `--from` and `--to`.
@@ -17,7 +18,7 @@ pub(super) const NAMES: [&str; 6] = ["tatham", "codingame", "has", "janko", "puz
 const MOST_TITLE_LINES: usize = 12;
 
 pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
-    id::detect(sample).or_else(|| grid::detect(sample))
+    id::detect(sample).or_else(|| detect::detect(sample))
 }
 
 pub(super) fn read(format: &'static str, lines: &mut Lines) -> Option<Entry> {
@@ -50,12 +51,14 @@ struct Preamble {
 }
 
 impl Preamble {
-    /// Takes lines for as long as they are blank or pass the test.
-    fn read(lines: &mut Lines, mut is_title: impl FnMut(&str) -> bool) -> Self {
+    /// Takes lines for as long as they are empty, comments or pass the test.
+    fn read(lines: &mut Lines, mut is_title: impl FnMut(Line) -> bool) -> Self {
         let mut preamble = Self::default();
         let mut belongs =
-            |text: &str| text.trim().is_empty() || comment(text).is_some() || is_title(text);
-        while let Some(line) = lines.next_if(&mut belongs) {
+            |line: Line| line.text.is_empty() || comment(line.text).is_some() || is_title(line);
+        while lines.peek().is_some_and(&mut belongs)
+            && let Some(line) = lines.next_line()
+        {
             let title = tidy_title(line.text);
             if title.is_some() && comment(line.text).is_none() {
                 preamble.prose.get_or_insert(line.number);
@@ -67,7 +70,7 @@ impl Preamble {
 
     /// What the end of the source leaves: nothing, or text that is not to be passed over.
     fn without_puzzle(self) -> Option<Entry> {
-        let fault = |line| crate::input::Fault::at(line, "no puzzle follows this text");
+        let fault = |line| Fault::at(line, "no puzzle follows this text");
         self.prose.map(|line| Entry::invalid(fault(line)))
     }
 }

@@ -4,13 +4,12 @@ use crate::input::excerpt;
 use crate::kinds::hashi::board::{Cell, MOST_SIDE};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
-const WATER: &str = ".-0_·";
 
 /// The cells of a line. `None` is an empty field, which is water or else a stray delimiter.
 pub(super) type Row = Vec<Option<Cell>>;
 
-fn is_padding(mark: char) -> bool {
-    mark.is_whitespace() || mark == '"' || DELIMITERS.contains(&mark)
+pub(super) fn is_padding(mark: char) -> bool {
+    mark.is_whitespace() || mark == '"' || matches!(mark, ',' | ';' | '|')
 }
 
 /// The words of a line, whatever separates them.
@@ -20,6 +19,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The line as exactly `N` whole numbers. Too many digits give the largest number.
 pub(super) fn numbers<const N: usize>(text: &str) -> Option<[usize; N]> {
+    // Numbers with an empty field before one of them are islands and water.
+    if text.trim_end_matches(is_padding).split(DELIMITERS).any(is_hollow) {
+        return None;
+    }
     let (mut words, mut numbers) = (words(text), [0; N]);
     for number in &mut numbers {
         let word = words.next().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?;
@@ -51,7 +54,8 @@ fn cell(mark: char) -> Option<Cell> {
     match mark {
         '1'..='8' => Some(Cell::Island(mark as u8 - b'0')),
         '?' => Some(Cell::Unknown),
-        _ => WATER.contains(mark).then_some(Cell::Water),
+        '.' | '-' | '0' | '_' | '·' => Some(Cell::Water),
+        _ => None,
     }
 }
 
@@ -75,7 +79,12 @@ pub(super) fn parse(text: &str) -> Result<Row, String> {
     if is_one_word && (inner.len() > 1 || !text.contains(DELIMITERS)) {
         inner.split_inclusive(|_| true).try_for_each(&mut push)?;
     } else if inner.contains(DELIMITERS) || is_one_word {
-        text.split(DELIMITERS).try_for_each(|field| push(field.trim_matches(is_padding)))?;
+        // Tools write `3.0` in a column that has empty fields.
+        let fields = text.split(DELIMITERS).map(|field| field.trim_matches(is_padding));
+        let whole = |field: &&str| field.len() == 1 && field.as_bytes()[0].is_ascii_digit();
+        fields
+            .map(|field| field.strip_suffix(".0").filter(whole).unwrap_or(field))
+            .try_for_each(&mut push)?;
     } else {
         words(inner).try_for_each(&mut push)?;
     }
