@@ -11,7 +11,7 @@ use super::board::{Board, Cell, Link, Rules};
 use super::check::Laid;
 use super::{answer, formats, generate};
 use crate::advice::{Grade, HintEnd, Order};
-use crate::input::Lines;
+use crate::input::{Lines, Sample};
 use crate::puzzle::{End, Puzzle, Task};
 
 /// Every pair of islands that see each other, with no bridge.
@@ -210,4 +210,39 @@ fn each_limit_stops_each_algorithm_with_a_lower_bound() {
         assert!(found < 5000);
         assert_eq!(count(Limits::none().memory(100_000)).1.end, End::Stopped(Stop::Memory));
     }
+}
+
+#[test]
+fn no_damage_to_a_puzzle_or_an_answer_panics() {
+    let random = &mut Random::seed_from_u64(2);
+    let marks: Vec<char> = "0129 \n\t,;.-?:#/axzGé·║─".chars().collect();
+    let mut damage = |text: String| {
+        let mut text: Vec<char> = text.chars().collect();
+        for _ in 0..random.random_range(1..4) {
+            let at = random.random_range(0..=text.len());
+            let end = (at + random.random_range(0..3)).min(text.len());
+            text.splice(at..end, marks.get(random.random_range(0..30)).copied());
+        }
+        String::from_iter(text)
+    };
+    let mut faults = 0;
+    for (board, solutions) in cases(600) {
+        for format in formats::NAMES {
+            let text = damage(board.convert(format, None).unwrap_or_default().repeat(2));
+            formats::detect(&Sample { text: text.clone(), whole: true, extension: None });
+            let mut lines = Lines::of_text(&text);
+            let entries: Vec<_> =
+                std::iter::from_fn(|| formats::read(format, &mut lines)).take(99).collect();
+            assert!(entries.len() <= text.lines().count(), "{text}");
+            faults += entries.iter().filter(|entry| entry.puzzle.is_err()).count();
+        }
+        for answer in
+            solutions.first().into_iter().flat_map(|all| [all.clone(), board.present(all)])
+        {
+            faults += usize::from(
+                board.hint(&damage(answer), &Task::default(), &mut |_| Continue(())).is_err(),
+            );
+        }
+    }
+    assert!(faults > 1000, "the damage was mostly harmless: {faults}");
 }

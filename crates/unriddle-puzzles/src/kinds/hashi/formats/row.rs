@@ -59,6 +59,11 @@ fn cell(mark: char) -> Option<Cell> {
     }
 }
 
+/// Tools write `3.0` in a column that has empty fields.
+fn without_point(field: &str) -> &str {
+    if matches!(field.as_bytes(), [b'0'..=b'9', b'.', b'0']) { &field[..1] } else { field }
+}
+
 pub(super) fn parse(text: &str) -> Result<Row, String> {
     let mut row = Row::new();
     let mut push = |word: &str| {
@@ -76,15 +81,11 @@ pub(super) fn parse(text: &str) -> Result<Row, String> {
     };
     let inner = text.trim_matches(is_padding);
     let is_one_word = !inner.contains(is_padding);
-    if is_one_word && (inner.len() > 1 || !text.contains(DELIMITERS)) {
+    if is_one_word && (without_point(inner).len() > 1 || !text.contains(DELIMITERS)) {
         inner.split_inclusive(|_| true).try_for_each(&mut push)?;
     } else if inner.contains(DELIMITERS) || is_one_word {
-        // Tools write `3.0` in a column that has empty fields.
         let fields = text.split(DELIMITERS).map(|field| field.trim_matches(is_padding));
-        let whole = |field: &&str| field.len() == 1 && field.as_bytes()[0].is_ascii_digit();
-        fields
-            .map(|field| field.strip_suffix(".0").filter(whole).unwrap_or(field))
-            .try_for_each(&mut push)?;
+        fields.map(without_point).try_for_each(&mut push)?;
     } else {
         words(inner).try_for_each(&mut push)?;
     }
