@@ -36,6 +36,8 @@ pub enum Command {
     Count(Count),
     /// Say whether an answer is right, its cost, and each rule that it breaks
     Verify(Verify),
+    /// Draw a puzzle, or replay its answer
+    Show(Show),
     /// Give the next step from a partial answer, or the mistake in it
     Hint(Hint),
     /// Make new puzzles that have one solution (sudoku, hashi)
@@ -94,6 +96,23 @@ pub struct Count {
 pub struct Verify {
     #[command(flatten)]
     pub answer: Answer,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub answer: Answer,
+    /// Solve the puzzle, and draw that answer
+    #[arg(long, conflicts_with_all = ["answer", "answer_file"])]
+    pub solve: bool,
+    /// With --solve, stop at the first valid answer
+    #[arg(long, requires = "solve")]
+    pub first: bool,
+    /// Write a picture (.svg, .png) or a replay (.gif, .html) [default: the terminal]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
 }

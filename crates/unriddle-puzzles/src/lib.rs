@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod ask;
 pub mod batch;
+pub mod draw;
 pub mod generate;
 pub mod input;
 pub mod job;

@@ -11,6 +11,7 @@ use serde_json::Value;
 use unriddle::{Limits, Stats, Stop};
 
 use crate::advice::{Grade, Hinted, Order, Step, Unmade};
+use crate::draw::Scene;
 use crate::input::{Fault, Lines, ReadOptions, Sample};
 use crate::parts::Divisible;
 
@@ -323,6 +324,12 @@ pub trait Puzzle: Any + Send + Sync {
     /// The grade of the hardest technique that a person needs, for a kind that has techniques.
     fn grade(&self, _limits: &Limits) -> Result<Option<Grade>, Stop> {
         Ok(None)
+    }
+
+    /// What there is to draw of the puzzle and of an answer, which may be partial or wrong.
+    #[doc(hidden)]
+    fn scene(&self, _answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Err(Fault::new("this kind of puzzle has no picture"))
     }
 
     /// The puzzle as independent parts, for jobs and clusters, or why it cannot be split.

@@ -6,6 +6,7 @@ mod generate;
 mod job;
 mod manual;
 mod question;
+mod show;
 
 use unriddle_puzzles::report::Severity;
 
@@ -20,6 +21,7 @@ pub fn run(command: Command, session: &Session) -> Done {
         Command::Solve(args) => question::solve(&args, session),
         Command::Count(args) => question::count(&args, session),
         Command::Verify(args) => question::verify(&args, session),
+        Command::Show(args) => show::show(&args, session),
         Command::Hint(args) => question::hint(&args, session),
         Command::Generate(args) => generate::generate(&args, session),
         Command::Convert(args) => convert::convert(&args, session),

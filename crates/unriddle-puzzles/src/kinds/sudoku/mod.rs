@@ -8,6 +8,7 @@ mod grid;
 mod hints;
 mod lanes;
 mod read;
+mod scene;
 mod solve;
 mod states;
 mod symbols;
@@ -22,6 +23,7 @@ use unriddle::run::Meter;
 use unriddle::{Limits, Stats, Stop};
 
 use crate::advice::{Grade, HintEnd, Hinted, Order, Step, Unmade};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{
@@ -123,6 +125,10 @@ impl Puzzle for Sudoku {
     fn differences(&self, first: &str, second: &str) -> Vec<String> {
         let pairs = first.bytes().zip(second.bytes()).enumerate();
         pairs.filter(|(_, (a, b))| a != b).map(|(cell, _)| self.clues.shape.name(cell)).collect()
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Ok(Box::new(scene::Filled::new(self, answer)?))
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {

@@ -1,0 +1,178 @@
+//! What stands round every drawing: a margin, the title above and the caption below.
+
+use serde_json::Value;
+
+use super::font::{Weight, text_width};
+use super::ink::Ink;
+use super::scene::{Drawing, Film};
+use super::shape::{Pen, Shape};
+use crate::input::Item;
+use crate::prose::{harmless, quantity};
+use crate::puzzle::Goal;
+use crate::report::{Report, Status};
+
+const MARGIN: f32 = 24.0;
+/// The width that words get, however narrow the drawing.
+const LEAST_WIDTH: f32 = 320.0;
+const TITLE_SIZE: f32 = 20.0;
+const CAPTION_SIZE: f32 = 14.0;
+const LEADING: f32 = 1.5;
+const MOST_CHARACTERS: usize = 200;
+
+/// A kind's name as people write it.
+pub fn proper_name(kind: &'static str) -> &'static str {
+    match kind {
+        "sudoku" => "Sudoku",
+        "hashi" => "Hashiwokakero",
+        "cover" => "Exact cover",
+        "cave" => "Cave",
+        "snakebird" => "Snakebird",
+        "robozzle" => "Robozzle",
+        "cargobot" => "Cargo-Bot",
+        other => other,
+    }
+}
+
+/// Text from a file as one line of bounded length, with no character that a terminal would obey
+/// or that XML forbids.
+pub fn one_line(text: &str) -> String {
+    let mut marks = text.chars().map(|mark| match mark {
+        '\n' | '\t' => ' ',
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => mark,
+    });
+    let start: String = marks.by_ref().take(MOST_CHARACTERS).collect();
+    harmless(&start).into_owned() + marks.next().map_or("", |_| "…")
+}
+
+pub fn title(item: &Item) -> Option<String> {
+    item.entry.title.as_deref().or(item.name()).map(one_line)
+}
+
+/// The verdict in a sentence.
+pub struct Caption {
+    pub text: String,
+    pub is_solved: bool,
+}
+
+impl Caption {
+    pub fn of(item: &Item, report: &Report) -> Self {
+        let solved = match (item.kind.map(|kind| kind.about().goal), report.cost) {
+            (Some(Goal::Cheapest(unit)), Some(cost)) => {
+                format!("Solved in {}", quantity(cost.into(), unit))
+            }
+            _ => "Solved".to_owned(),
+        };
+        let because = |claim: &str, cause: Option<&str>| match cause {
+            Some(cause) => format!("{claim}: {cause}"),
+            None => claim.to_owned(),
+        };
+        let (text, is_solved) = match report.status {
+            Status::Unique => (solved + ", with no other solution", true),
+            Status::Multiple => (solved + ", but there is another solution", true),
+            Status::Optimal => (solved + ", the fewest possible", true),
+            Status::Found | Status::Valid => (solved, true),
+            Status::Unsolvable => {
+                (because("No solution", report.details.get("cause").and_then(Value::as_str)), false)
+            }
+            Status::Wrong => (first_broken(report), false),
+            _ => (because("No answer", report.reason.map(|reason| reason.clause())), false),
+        };
+        Self { text: one_line(&text), is_solved }
+    }
+
+    pub fn ink(&self) -> Ink {
+        if self.is_solved { Ink::Text } else { Ink::Wrong }
+    }
+}
+
+fn first_broken(report: &Report) -> String {
+    let broken = report.details.get("broken").and_then(Value::as_array);
+    let Some((first, others)) = broken.and_then(|broken| broken.split_first()) else {
+        return "Not solved".to_owned();
+    };
+    let [place, rule] = ["place", "rule"].map(|key| first[key].as_str().unwrap_or_default());
+    match others.len() {
+        0 => format!("Not solved. At {place}: {rule}"),
+        more => format!("Not solved. At {place}: {rule} (and {more} more)"),
+    }
+}
+
+pub struct Sheet<'a> {
+    pub title: Option<&'a str>,
+    pub verdict: Option<&'a Caption>,
+}
+
+impl Sheet<'_> {
+    pub fn still(&self, drawing: Drawing) -> Drawing {
+        self.film(drawing.into()).end()
+    }
+
+    /// The film with its captions drawn in. The verdict comes with the last frame.
+    pub fn film(&self, Film { backdrop, mut frames }: Film) -> Film {
+        let has_words = self.title.is_some() || self.verdict.is_some();
+        let width = backdrop.size.0.max(if has_words { LEAST_WIDTH } else { 0.0 }).ceil();
+        let mut shapes = Vec::new();
+        let top = self.title.map_or(MARGIN, |title| {
+            paragraph(
+                &mut shapes,
+                title,
+                (MARGIN - 6.0, width),
+                TITLE_SIZE,
+                Weight::Bold,
+                Ink::Text,
+            ) + 12.0
+        });
+        let shift = (MARGIN + ((width - backdrop.size.0) / 2.0).floor(), top.round());
+        let place = |shapes: &mut [Shape]| shapes.iter_mut().for_each(|shape| shape.shift(shift));
+        let mut drawn = backdrop.shapes;
+        place(&mut drawn);
+        shapes.append(&mut drawn);
+        let (foot, last) = (shift.1 + backdrop.size.1, frames.len() - 1);
+        let mut bottom = foot;
+        for (index, frame) in frames.iter_mut().enumerate() {
+            place(&mut frame.lasting);
+            place(&mut frame.shapes);
+            let verdict = self.verdict.filter(|_| index == last).map(|it| (&it.text, it.ink()));
+            let step = Some((&frame.caption, Ink::Muted)).filter(|(text, _)| !text.is_empty());
+            let mut y = foot + 14.0;
+            for (text, ink) in step.into_iter().chain(verdict) {
+                y = paragraph(
+                    &mut frame.shapes,
+                    text,
+                    (y, width),
+                    CAPTION_SIZE,
+                    Weight::Regular,
+                    ink,
+                );
+                bottom = bottom.max(y - 6.0);
+            }
+        }
+        let size = (width + 2.0 * MARGIN, (bottom + MARGIN).ceil());
+        Film { backdrop: Drawing { size, shapes }, frames }
+    }
+}
+
+/// Sets text from `top` down in lines of at most `width`, and says where it ends.
+fn paragraph(
+    shapes: &mut Vec<Shape>,
+    text: &str,
+    (top, width): (f32, f32),
+    size: f32,
+    weight: Weight,
+    ink: Ink,
+) -> f32 {
+    let (mut pen, mut y, mut rest) = (Pen::new(shapes, 1.0), top, text.trim());
+    while !rest.is_empty() {
+        let is_too_long = |&end: &usize| text_width(&rest[..end], size, weight) > width;
+        let ends = rest.char_indices().map(|(start, mark)| start + mark.len_utf8());
+        let end = match ends.skip(1).find(is_too_long).map(|end| rest.floor_char_boundary(end - 1))
+        {
+            Some(fitting) => rest[..fitting].rfind(' ').unwrap_or(fitting),
+            None => rest.len(),
+        };
+        pen.write((MARGIN, y + size * LEADING / 2.0), &rest[..end], size, weight, ink);
+        (y, rest) = (y + size * LEADING, rest[end..].trim_start());
+    }
+    y
+}
