@@ -1,4 +1,61 @@
-//! The `jobs` section.
+//! What a job costs, and how far its parts would scale.
 
-pub const SECTION: crate::Section =
-    crate::Section { name: "jobs", measure: |_| Ok(()), child: None };
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::Section;
+use crate::harness::{Bench, duration, row, table, time};
+
+pub const SECTION: Section = Section { name: "jobs", measure, child: None };
+
+const COUNT: &str = "count --format plain --threads 1";
+
+fn measure(bench: &Bench) -> Result<()> {
+    let puzzle = Path::new(env!("CARGO_MANIFEST_DIR")).join("../puzzles/cover/queens-17.dlx");
+    let folder = tempfile::tempdir()?;
+    let plain = time(bench.unriddle(COUNT).arg(&puzzle))?;
+    let job = time(bench.unriddle(COUNT).arg(&puzzle).arg("--job").arg(folder.path()))?;
+    ensure!(plain.output == "95815104\n" && job.output == plain.output, "the counts differ");
+    let parts = part_times(folder.path())?;
+    table("Jobs: counting 17 queens on one thread", &["Plain", "With `--job`", "Cost", "Parts"]);
+    let cost = format!("{:+.1}%", (job.seconds / plain.seconds - 1.0) * 100.0);
+    row(&[duration(plain.seconds), duration(job.seconds), cost, parts.len().to_string()]);
+
+    table("Jobs: a simulation from the measured times of those parts", &["Workers", "Speed-up", "Efficiency"]);
+    for workers in [64, 1024] {
+        let speed_up = parts.iter().sum::<u64>() as f64 / makespan(&parts, workers) as f64;
+        row(&[workers.to_string(), format!("{speed_up:.0}×"), format!("{:.0}%", speed_up / workers as f64 * 100.0)]);
+    }
+    Ok(())
+}
+
+/// The microseconds of each part, in the order in which parts are handed out.
+fn part_times(folder: &Path) -> Result<Vec<u64>> {
+    let mut parts = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with("done-") {
+            for line in fs::read_to_string(entry.path())?.lines() {
+                let record: Value = serde_json::from_str(line)?;
+                parts.push(record["part"].as_u64().zip(record["microseconds"].as_u64()).context("no time")?);
+            }
+        }
+    }
+    parts.sort_unstable();
+    Ok(parts.into_iter().map(|(_, microseconds)| microseconds).collect())
+}
+
+/// When the last worker is done, if each part goes to the first that is free.
+fn makespan(parts: &[u64], workers: usize) -> u64 {
+    let mut free_at = BinaryHeap::from(vec![Reverse(0); workers]);
+    for part in parts {
+        let Reverse(start) = free_at.pop().unwrap_or_default();
+        free_at.push(Reverse(start + part));
+    }
+    free_at.into_iter().map(|Reverse(end)| end).max().unwrap_or(1)
+}

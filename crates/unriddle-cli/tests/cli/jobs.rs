@@ -1,1 +1,238 @@
-//! Tests of jobs.
+//! Jobs: resuming, shards, merging, and folders that are not what they should be.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{Run, command, object, objects, root, run};
+
+/// Four times the 2,339 tilings that Haselgrove found, since symmetric copies count.
+const TILINGS: &str = "9356";
+const PENTOMINOES: &str = "puzzles/cover/pentomino-6x10.dlx";
+const QUEENS: &str = "puzzles/cover/queens-8.dlx";
+/// Three crates go two stacks to the right, with no conditions.
+const CRATES: &str = r#"{"name": "Haul", "claw": 0, "start": [["red", "blue", "red"], [], []],
+    "goal": [[], [], ["red", "blue", "red"]], "slots": [8, 8], "conditions": [],
+    "commands": ["right", "down", "left", "f1", "f2"], "stars": {"two": 9, "three": 7, "shortest": 7}}"#;
+
+struct Folders(TempDir);
+
+impl Folders {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: impl ToString) -> String {
+        self.0.path().join(name.to_string()).to_str().unwrap().to_owned()
+    }
+
+    /// Runs each of `shards` shards in a folder of its own, and gives the folders.
+    fn sharded(&self, args: &[&str], input: &str, shards: usize) -> Vec<String> {
+        let run_shard = |shard| {
+            let (folder, share) = (self.path(format!("{shard}-of-{shards}")), format!("{shard}/{shards}"));
+            assert_eq!(object(&[args, &["--job", &folder, "--shard", &share]].concat(), input)["status"], "partial");
+            folder
+        };
+        (1..=shards).map(run_shard).collect()
+    }
+}
+
+fn merge(folders: &[String], format: &str) -> Run {
+    let args = ["merge", "--format", format].into_iter().chain(folders.iter().map(String::as_str));
+    run(&args.collect::<Vec<_>>(), "")
+}
+
+fn verdict(object: &Value) -> [&Value; 4] {
+    ["status", "count", "cost", "lower_bound"].map(|key| &object[key])
+}
+
+fn logs(folder: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with("done-")).collect()
+}
+
+fn logged_bytes(folder: &str) -> u64 {
+    logs(folder).iter().map(|log| log.metadata().unwrap().len()).sum()
+}
+
+#[test]
+fn a_count_survives_being_killed_twenty_times() {
+    let (folders, mut random) = (Folders::new(), Xoshiro256PlusPlus::seed_from_u64(7));
+    let folder = folders.path("job");
+    let args = ["count", PENTOMINOES, "--job", &folder];
+    for kill in 0..20 {
+        // The first moments fall in start-up and splitting; the others, at a length of the log.
+        let due = logged_bytes(&folder) + random.random_range(1..40_000);
+        let mut child = command(&args).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(random.random_range(0..30)));
+        while kill >= 3 && logged_bytes(&folder) < due && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    assert!(logs(&folder).len() > 5, "the kills should have fallen in the middle of the work");
+    assert_eq!(object(&args, "")["count"], TILINGS);
+}
+
+#[test]
+fn shards_add_up_and_a_missing_one_is_named() {
+    let folders = Folders::new();
+    for shards in [1, 3, 7] {
+        let mut shares = folders.sharded(&["count", PENTOMINOES], "", shards);
+        shares.push(shares[0].clone());
+        assert_eq!(merge(&shares, "plain").out.trim(), TILINGS);
+        if shards > 1 {
+            let lacking = merge(&shares[2..], "json");
+            let said = &lacking.objects()[0];
+            assert_eq!((lacking.code, &said["reason"]), (3, &json!("incomplete")));
+            assert!(said["details"]["missing"].as_str().unwrap().contains("(numbered from 0: 1, "), "{said}");
+        }
+    }
+}
+
+#[test]
+fn two_processes_on_one_folder_count_each_part_once() {
+    let folders = Folders::new();
+    let folder = folders.path("job");
+    let args = ["count", PENTOMINOES, "--job", &folder, "--format", "plain"];
+    for child in [command(&args).spawn().unwrap(), command(&args).spawn().unwrap()] {
+        assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap().trim(), TILINGS);
+    }
+    assert_eq!(merge(std::slice::from_ref(&folder), "plain").out.trim(), TILINGS);
+}
+
+/// The stored job has a single part, so only its remainders can add up.
+#[test]
+fn runs_shorter_than_a_part_add_up() {
+    let folders = Folders::new();
+    let folder = stored_job(&folders, "count");
+    let mut counts = Vec::new();
+    for algorithm in ["bits", "cells"].into_iter().cycle().take(200) {
+        let said = object(&["count", QUEENS, "--job", &folder, "--state-limit", "40", "--threads", "1", "--algorithm", algorithm], "");
+        counts.push(said["count"].as_str().unwrap().parse::<u32>().unwrap());
+        if said["status"] == "counted" {
+            break;
+        }
+    }
+    assert!(counts.len() > 5 && counts.is_sorted() && counts.ends_with(&[92]), "{counts:?}");
+}
+
+#[test]
+fn a_proof_gives_the_same_bound_whole_resumed_and_in_shards() {
+    let (folders, whole) = (Folders::new(), object(&["solve", "--time-limit", "none"], CRATES));
+    assert_eq!(whole["status"], "optimal");
+    let folder = folders.path("job");
+    let short = || object(&["solve", "--job", &folder, "--state-limit", "3000"], CRATES);
+    let resumed = std::iter::repeat_with(short).take(500).find(|said| said["status"] == "optimal").unwrap();
+    assert_eq!(verdict(&resumed), verdict(&whole));
+    assert_eq!(verdict(&merge(&folders.sharded(&["solve"], CRATES, 3), "json").objects()[0]), verdict(&whole));
+}
+
+#[test]
+fn a_sharded_batch_prints_what_a_plain_run_does() {
+    let puzzles = run(&["generate", "sudoku", "--count", "150", "--seed", "4"], "").out + "123\n11..............\n";
+    let shares = Folders::new();
+    let (plain, merged) = (run(&["solve", "--format", "plain"], &puzzles), merge(&shares.sharded(&["solve"], &puzzles, 3), "plain"));
+    assert_eq!((merged.out, merged.code), (plain.out, 2));
+}
+
+#[test]
+fn a_puzzle_of_a_batch_that_was_stopped_is_tried_again() {
+    let folders = Folders::new();
+    let statuses = |states| -> Vec<_> {
+        let args = ["count", QUEENS, "puzzles/sudoku/six.sdk", "--job", &folders.path("job"), "--state-limit", states];
+        objects(&args, "").iter().map(|said| said["status"].as_str().unwrap().to_owned()).collect()
+    };
+    assert_eq!(statuses("100"), ["stopped", "counted"]);
+    assert_eq!(statuses("none"), ["counted", "counted"]);
+    assert_eq!(statuses("0"), ["counted", "counted"]);
+}
+
+#[test]
+fn a_torn_record_is_redone_and_a_damaged_one_is_named() {
+    let folders = Folders::new();
+    let folder = folders.path("job");
+    let count = || run(&["count", QUEENS, "--job", &folder, "--format", "plain"], "");
+    assert_eq!(count().out, "92\n");
+    let log = logs(&folder).remove(0);
+    let whole = fs::read_to_string(&log).unwrap();
+    let solved = whole.find("\"count\":\"1\"").unwrap();
+    fs::write(&log, &whole[..solved + 10]).unwrap();
+    assert_eq!(merge(std::slice::from_ref(&folder), "plain").out, "stopped\n");
+    assert_eq!(count().out, "92\n");
+    fs::write(&log, whole.replacen("\"count\":\"1\"", "\"count\":\"2\"", 1)).unwrap();
+    let (refused, line) = (count(), whole[..solved].lines().count());
+    assert!(refused.code == 2 && refused.err.contains(&format!("line {line}: the record is damaged")), "{}", refused.err);
+}
+
+#[test]
+fn a_folder_of_another_puzzle_or_a_newer_format_is_named() {
+    let folders = Folders::new();
+    let (folder, other) = (stored_job(&folders, "count"), stored_job(&folders, "batch"));
+    let refusal = |ran: Run| if ran.code == 2 { ran.err } else { ran.out };
+    assert!(refusal(run(&["count", PENTOMINOES, "--job", &folder], "")).contains("another puzzle"));
+    assert!(refusal(merge(&[folder.clone(), other], "text")).contains("another puzzle"));
+    assert!(refusal(merge(&[folders.path("absent")], "text")).contains("no job's folder"));
+    let manifest = Path::new(&folder).join("job.json");
+    let text = fs::read_to_string(&manifest).unwrap();
+    for (from, to, cause) in [("\"format\":1", "\"format\":2", "newer format 2"), ("\"forced\":[]", "\"forced\":[3]", "damaged")] {
+        fs::write(&manifest, text.replacen(from, to, 1)).unwrap();
+        assert!(refusal(run(&["count", QUEENS, "--job", &folder], "")).contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_kind_that_cannot_be_split_says_so() {
+    let folders = Folders::new();
+    let ran = run(&["solve", "--job", &folders.path("job")], "depth: 510\ntarget: 10,10\n");
+    assert!(ran.code == 2 && ran.err.contains("cannot be split"), "{}", ran.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_loses_nothing() {
+    use crate::support::{finish, in_shell};
+    let folders = Folders::new();
+    let args = ["count", PENTOMINOES, "--job", &folders.path("job"), "--format", "plain"];
+    // A limit on the size of files refuses writes as a full disk does: first the manifest's, then
+    // those of the log.
+    for _ in 0..2 {
+        let full = finish(in_shell("ulimit -f 100", &args), b"");
+        assert!(full.code == 2 && full.err.contains("cannot write the job"), "{}", full.err);
+        assert_eq!(run(&[&args[..], &["--state-limit", "1"]].concat(), "").code, 3);
+    }
+    assert_eq!(run(&args, "").out.trim(), TILINGS);
+}
+
+/// A copy of one of the half-done jobs that are kept in format 1.
+fn stored_job(folders: &Folders, name: &str) -> String {
+    let folder = folders.path(name);
+    fs::create_dir(&folder).unwrap();
+    for entry in fs::read_dir(root().join("crates/unriddle-cli/tests/jobs-format-1").join(name)).unwrap().flatten() {
+        fs::copy(entry.path(), Path::new(&folder).join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn jobs_in_format_1_still_finish() {
+    let folders = Folders::new();
+    let finish = |name: &str, args: &[&str], input: &str| {
+        let folder = stored_job(&folders, name);
+        assert_eq!(merge(std::slice::from_ref(&folder), "plain").code, 3, "{name} is half done");
+        objects(&[args, &["--job", &folder]].concat(), input)
+    };
+    assert_eq!(finish("count", &["count", QUEENS], "")[0]["count"], "92");
+    assert_eq!(finish("sudoku", &["count"], "................")[0]["count"], "288");
+    // Of the two ways to double a ring's opposite sides, both leave it connected.
+    assert_eq!(finish("hashi", &["count"], "3x3m2:3a3c3a3")[0]["count"], "2");
+    assert_eq!(verdict(&finish("proof", &["solve"], CRATES)[0]), verdict(&object(&["solve"], CRATES)));
+    let counts: Vec<_> = finish("batch", &["count"], "1234341221434321\n................\n").iter().map(|said| said["count"].clone()).collect();
+    assert_eq!(counts, ["1", "288"]);
+}

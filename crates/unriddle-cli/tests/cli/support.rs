@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
@@ -76,4 +76,18 @@ pub fn table(path: &str) -> Vec<HashMap<String, String>> {
     let mut rows = text.lines().map(|line| line.split('\t').map(str::to_owned));
     let header: Vec<String> = rows.next().unwrap().collect();
     rows.map(|row| header.iter().cloned().zip(row).collect()).collect()
+}
+
+/// The binary under a shell, after `setup` such as `ulimit -v 1000000`.
+pub fn in_shell(setup: &str, args: &[&str]) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_unriddle")]).args(args);
+    shell.current_dir(root()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    shell
+}
+
+/// Sends a signal, by its name, to a child.
+pub fn signal(child: &Child, name: &str) {
+    let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status();
+    assert!(kill.unwrap().success());
 }
