@@ -33,13 +33,18 @@ fn each_status_has_its_exit_code() {
     for (args, status, reason, code) in cases {
         let ran = run(&[args, &["--format", "json"]].concat(), "");
         let said = &ran.objects()[0];
-        assert_eq!((said["status"].as_str(), said["reason"].as_str(), ran.code), (Some(status), reason, code), "{args:?}");
+        assert_eq!(
+            (said["status"].as_str(), said["reason"].as_str(), ran.code),
+            (Some(status), reason, code),
+            "{args:?}"
+        );
     }
 }
 
 #[test]
 fn a_batch_exits_with_its_worst_result() {
-    let code = |inputs: &[&str]| run(&[&["count", "--max-solutions", "9"], inputs].concat(), "").code;
+    let code =
+        |inputs: &[&str]| run(&[&["count", "--max-solutions", "9"], inputs].concat(), "").code;
     assert_eq!(code(&[MORNING, EMPTY_4X4]), 3);
     assert_eq!(code(&[EMPTY_4X4, "absent.txt", MORNING]), 2);
     assert_eq!(run(&["solve", CLASHING_4X4, MORNING], "").code, 1);
@@ -76,7 +81,8 @@ fn all_lists_each_solution_and_then_the_verdict() {
     let mut listed = objects(&["solve", EMPTY_4X4, "--all"], "");
     let verdict = listed.pop().unwrap();
     assert_eq!((&verdict["status"], &verdict["count"]), (&json!("multiple"), &json!("288")));
-    let distinct: std::collections::HashSet<_> = listed.iter().map(|found| found["solution"].to_string()).collect();
+    let distinct: std::collections::HashSet<_> =
+        listed.iter().map(|found| found["solution"].to_string()).collect();
     assert!(distinct.len() == 288 && listed.iter().all(|found| found["status"] == "found"));
     let cut = objects(&["solve", EMPTY_4X4, "--max-solutions", "3"], "");
     assert_eq!((cut.len(), &cut[3]["reason"], cut[3].get("count")), (4, &json!("solutions"), None));
@@ -89,8 +95,12 @@ fn a_batch_keeps_its_order_on_any_number_of_threads() {
     let on = |threads| run(&["solve", "--format", "plain", "--threads", threads], &batch).out;
     let alone = on("1");
     assert_eq!(alone.lines().count(), batch.lines().count());
-    for (puzzle, answer) in batch.lines().zip(alone.lines()).filter(|(puzzle, _)| *puzzle != CLASHING_4X4) {
-        assert!(puzzle.chars().zip(answer.chars()).all(|(clue, digit)| clue == '.' || clue == digit));
+    for (puzzle, answer) in
+        batch.lines().zip(alone.lines()).filter(|(puzzle, _)| *puzzle != CLASHING_4X4)
+    {
+        assert!(
+            puzzle.chars().zip(answer.chars()).all(|(clue, digit)| clue == '.' || clue == digit)
+        );
     }
     assert_eq!(alone, on("5"));
 }
@@ -114,9 +124,15 @@ fn an_answer_comes_while_the_input_is_still_open() {
 #[test]
 fn level_chooses_by_id_before_name_and_no_match_is_an_error() {
     let names = |args: &[&str], input: &str| -> Vec<_> {
-        objects(&[&["solve"], args].concat(), input).iter().map(|object| (object["index"].clone(), object["status"].clone())).collect()
+        objects(&[&["solve"], args].concat(), input)
+            .iter()
+            .map(|object| (object["index"].clone(), object["status"].clone()))
+            .collect()
     };
-    assert_eq!(names(&[GRADED, "--level", "expert", "--level", "Easy"], ""), [(json!(1), json!("unique")), (json!(4), json!("unique"))]);
+    assert_eq!(
+        names(&[GRADED, "--level", "expert", "--level", "Easy"], ""),
+        [(json!(1), json!("unique")), (json!(4), json!("unique"))]
+    );
     let table = format!("second\n\npuzzle,id\n{MORNING},first\n{MORNING},second\n");
     assert_eq!(names(&["--level", "second"], &table), [(json!(2), json!("unique"))]);
     let missing = run(&["solve", GRADED, "--level", "fiendish"], "");
@@ -125,7 +141,11 @@ fn level_chooses_by_id_before_name_and_no_match_is_an_error() {
 
 #[test]
 fn input_that_is_no_puzzle_says_why() {
-    for (input, cause) in [(&b""[..], "is empty"), (b"PK\x03\x04\x14\0\0\0", "not text"), (b"hello\n", "no puzzle of a known kind")] {
+    for (input, cause) in [
+        (&b""[..], "is empty"),
+        (b"PK\x03\x04\x14\0\0\0", "not text"),
+        (b"hello\n", "no puzzle of a known kind"),
+    ] {
         let said = object(&["solve"], input);
         assert!(said["error"].as_str().unwrap().contains(cause), "{said}");
     }
@@ -142,7 +162,10 @@ fn a_grid_that_fits_two_kinds_is_sudoku_unless_its_clues_clash() {
 
 #[test]
 fn prose_outside_fences_is_left_out_with_a_warning() {
-    let ran = run(&["solve", "--format", "plain"], format!("I am stuck on this:\n```\n{MORNING}\n```\nThanks!\n"));
+    let ran = run(
+        &["solve", "--format", "plain"],
+        format!("I am stuck on this:\n```\n{MORNING}\n```\nThanks!\n"),
+    );
     assert!(ran.code == 0 && ran.out.len() == 82 && ran.err.contains("warning"));
 }
 
@@ -154,7 +177,9 @@ fn a_title_cannot_command_the_terminal() {
 
 #[test]
 fn completions_and_the_manual_name_the_options() {
-    for args in [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"]] {
+    for args in
+        [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"]]
+    {
         let printed = run(args, "").out.replace('\\', "");
         assert!(printed.contains("time-limit") && printed.contains("distance"), "{args:?}");
     }

@@ -34,8 +34,12 @@ impl Folders {
     /// Runs each of `shards` shards in a folder of its own, and gives the folders.
     fn sharded(&self, args: &[&str], input: &str, shards: usize) -> Vec<String> {
         let run_shard = |shard| {
-            let (folder, share) = (self.path(format!("{shard}-of-{shards}")), format!("{shard}/{shards}"));
-            assert_eq!(object(&[args, &["--job", &folder, "--shard", &share]].concat(), input)["status"], "partial");
+            let (folder, share) =
+                (self.path(format!("{shard}-of-{shards}")), format!("{shard}/{shards}"));
+            assert_eq!(
+                object(&[args, &["--job", &folder, "--shard", &share]].concat(), input)["status"],
+                "partial"
+            );
             folder
         };
         (1..=shards).map(run_shard).collect()
@@ -91,7 +95,10 @@ fn shards_add_up_and_a_missing_one_is_named() {
             let lacking = merge(&shares[2..], "json");
             let said = &lacking.objects()[0];
             assert_eq!((lacking.code, &said["reason"]), (3, &json!("incomplete")));
-            assert!(said["details"]["missing"].as_str().unwrap().contains("(numbered from 0: 1, "), "{said}");
+            assert!(
+                said["details"]["missing"].as_str().unwrap().contains("(numbered from 0: 1, "),
+                "{said}"
+            );
         }
     }
 }
@@ -102,7 +109,10 @@ fn two_processes_on_one_folder_count_each_part_once() {
     let folder = folders.path("job");
     let args = ["count", PENTOMINOES, "--job", &folder, "--format", "plain"];
     for child in [command(&args).spawn().unwrap(), command(&args).spawn().unwrap()] {
-        assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap().trim(), TILINGS);
+        assert_eq!(
+            String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap().trim(),
+            TILINGS
+        );
     }
     assert_eq!(merge(std::slice::from_ref(&folder), "plain").out.trim(), TILINGS);
 }
@@ -114,7 +124,21 @@ fn runs_shorter_than_a_part_add_up() {
     let folder = stored_job(&folders, "count");
     let mut counts = Vec::new();
     for algorithm in ["bits", "cells"].into_iter().cycle().take(200) {
-        let said = object(&["count", QUEENS, "--job", &folder, "--state-limit", "40", "--threads", "1", "--algorithm", algorithm], "");
+        let said = object(
+            &[
+                "count",
+                QUEENS,
+                "--job",
+                &folder,
+                "--state-limit",
+                "40",
+                "--threads",
+                "1",
+                "--algorithm",
+                algorithm,
+            ],
+            "",
+        );
         counts.push(said["count"].as_str().unwrap().parse::<u32>().unwrap());
         if said["status"] == "counted" {
             break;
@@ -129,16 +153,24 @@ fn a_proof_gives_the_same_bound_whole_resumed_and_in_shards() {
     assert_eq!(whole["status"], "optimal");
     let folder = folders.path("job");
     let short = || object(&["solve", "--job", &folder, "--state-limit", "3000"], CRATES);
-    let resumed = std::iter::repeat_with(short).take(500).find(|said| said["status"] == "optimal").unwrap();
+    let resumed =
+        std::iter::repeat_with(short).take(500).find(|said| said["status"] == "optimal").unwrap();
     assert_eq!(verdict(&resumed), verdict(&whole));
-    assert_eq!(verdict(&merge(&folders.sharded(&["solve"], CRATES, 3), "json").objects()[0]), verdict(&whole));
+    assert_eq!(
+        verdict(&merge(&folders.sharded(&["solve"], CRATES, 3), "json").objects()[0]),
+        verdict(&whole)
+    );
 }
 
 #[test]
 fn a_sharded_batch_prints_what_a_plain_run_does() {
-    let puzzles = run(&["generate", "sudoku", "--count", "150", "--seed", "4"], "").out + "123\n11..............\n";
+    let puzzles = run(&["generate", "sudoku", "--count", "150", "--seed", "4"], "").out
+        + "123\n11..............\n";
     let shares = Folders::new();
-    let (plain, merged) = (run(&["solve", "--format", "plain"], &puzzles), merge(&shares.sharded(&["solve"], &puzzles, 3), "plain"));
+    let (plain, merged) = (
+        run(&["solve", "--format", "plain"], &puzzles),
+        merge(&shares.sharded(&["solve"], &puzzles, 3), "plain"),
+    );
     assert_eq!((merged.out, merged.code), (plain.out, 2));
 }
 
@@ -146,7 +178,15 @@ fn a_sharded_batch_prints_what_a_plain_run_does() {
 fn a_puzzle_of_a_batch_that_was_stopped_is_tried_again() {
     let folders = Folders::new();
     let statuses = |states| -> Vec<_> {
-        let args = ["count", QUEENS, "puzzles/sudoku/six.sdk", "--job", &folders.path("job"), "--state-limit", states];
+        let args = [
+            "count",
+            QUEENS,
+            "puzzles/sudoku/six.sdk",
+            "--job",
+            &folders.path("job"),
+            "--state-limit",
+            states,
+        ];
         objects(&args, "").iter().map(|said| said["status"].as_str().unwrap().to_owned()).collect()
     };
     assert_eq!(statuses("100"), ["stopped", "counted"]);
@@ -168,7 +208,11 @@ fn a_torn_record_is_redone_and_a_damaged_one_is_named() {
     assert_eq!(count().out, "92\n");
     fs::write(&log, whole.replacen("\"count\":\"1\"", "\"count\":\"2\"", 1)).unwrap();
     let (refused, line) = (count(), whole[..solved].lines().count());
-    assert!(refused.code == 2 && refused.err.contains(&format!("line {line}: the record is damaged")), "{}", refused.err);
+    assert!(
+        refused.code == 2 && refused.err.contains(&format!("line {line}: the record is damaged")),
+        "{}",
+        refused.err
+    );
 }
 
 #[test]
@@ -181,7 +225,10 @@ fn a_folder_of_another_puzzle_or_a_newer_format_is_named() {
     assert!(refusal(merge(&[folders.path("absent")], "text")).contains("no job's folder"));
     let manifest = Path::new(&folder).join("job.json");
     let text = fs::read_to_string(&manifest).unwrap();
-    for (from, to, cause) in [("\"format\":1", "\"format\":2", "newer format 2"), ("\"forced\":[]", "\"forced\":[3]", "damaged")] {
+    for (from, to, cause) in [
+        ("\"format\":1", "\"format\":2", "newer format 2"),
+        ("\"tree\":{", "\"tree\":{\"more\":0,", "damaged"),
+    ] {
         fs::write(&manifest, text.replacen(from, to, 1)).unwrap();
         assert!(refusal(run(&["count", QUEENS, "--job", &folder], "")).contains(cause), "{cause}");
     }
@@ -214,7 +261,10 @@ fn a_full_disk_loses_nothing() {
 fn stored_job(folders: &Folders, name: &str) -> String {
     let folder = folders.path(name);
     fs::create_dir(&folder).unwrap();
-    for entry in fs::read_dir(root().join("crates/unriddle-cli/tests/jobs-format-1").join(name)).unwrap().flatten() {
+    for entry in fs::read_dir(root().join("crates/unriddle-cli/tests/jobs-format-1").join(name))
+        .unwrap()
+        .flatten()
+    {
         fs::copy(entry.path(), Path::new(&folder).join(entry.file_name())).unwrap();
     }
     folder
@@ -232,7 +282,13 @@ fn jobs_in_format_1_still_finish() {
     assert_eq!(finish("sudoku", &["count"], "................")[0]["count"], "288");
     // Of the two ways to double a ring's opposite sides, both leave it connected.
     assert_eq!(finish("hashi", &["count"], "3x3m2:3a3c3a3")[0]["count"], "2");
-    assert_eq!(verdict(&finish("proof", &["solve"], CRATES)[0]), verdict(&object(&["solve"], CRATES)));
-    let counts: Vec<_> = finish("batch", &["count"], "1234341221434321\n................\n").iter().map(|said| said["count"].clone()).collect();
+    assert_eq!(
+        verdict(&finish("proof", &["solve"], CRATES)[0]),
+        verdict(&object(&["solve"], CRATES))
+    );
+    let counts: Vec<_> = finish("batch", &["count"], "1234341221434321\n................\n")
+        .iter()
+        .map(|said| said["count"].clone())
+        .collect();
     assert_eq!(counts, ["1", "288"]);
 }

@@ -81,7 +81,9 @@ pub fn table(path: &str) -> Vec<HashMap<String, String>> {
 /// The binary under a shell, after `setup` such as `ulimit -v 1000000`.
 pub fn in_shell(setup: &str, args: &[&str]) -> Command {
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_unriddle")]).args(args);
+    shell
+        .args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_unriddle")])
+        .args(args);
     shell.current_dir(root()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     shell
 }

@@ -58,10 +58,15 @@ impl<'a> Worker<'a> {
             let (kind, puzzle) = item.puzzle()?;
             let (goal, task) =
                 (kind.about().goal, Task { wanted: None, ..request.task(kind.about(), 1)? });
-            let parts = puzzle
-                .divisible(&task)
-                .map_err(|why| format!("{}: {}: {why}", item.source, kind.about().name))?;
-            divided = (!subject.is_batch()).then_some(Divided { puzzle, parts, goal, task });
+            if !subject.is_batch() {
+                let refusal = |why| format!("{}: {}: {why}", item.source, kind.about().name);
+                divided = Some(Divided {
+                    puzzle,
+                    parts: puzzle.divisible(&task).map_err(refusal)?,
+                    goal,
+                    task,
+                });
+            }
         }
         Ok(Self { subject, request, divided })
     }

@@ -4,6 +4,7 @@ pub mod cargobot;
 pub mod cave;
 pub mod cover;
 pub mod hashi;
+mod moves;
 pub mod robozzle;
 mod sat;
 pub mod snakebird;

@@ -83,6 +83,7 @@ impl Search {
                 break;
             }
             let swept = self.lanes.sweep(simd);
+            meter.grow(&mut self.pending, (self.busy & swept.stalled).count_ones() as usize)?;
             for lane in members(self.busy & swept.stalled) {
                 meter.tick()?;
                 self.lanes.branch(simd, lane, &mut self.pending);
