@@ -116,6 +116,13 @@ pub struct Finding {
     pub(super) tally: Tally,
 }
 
+impl Finding {
+    /// The states that it took.
+    pub fn states(&self) -> u64 {
+        self.tally.states
+    }
+}
+
 pub(super) struct Ledger {
     /// What the splitting itself found.
     pub split: Tally,
@@ -215,6 +222,16 @@ impl Ledger {
         self.queue.first().filter(|(floor, ..)| self.matters(*floor))?;
         let (_, root, Reverse(ticket)) = self.queue.pop_first()?;
         Some(Assignment { root, ticket, part: self.open[&(root, ticket)].clone() })
+    }
+
+    pub fn give_back(&mut self, Assignment { root, ticket, part }: Assignment) {
+        if self.open.contains_key(&(root, ticket)) {
+            self.queue.insert((part.floor, root, Reverse(ticket)));
+        }
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.queue.len()
     }
 
     /// Enters a finding, and gives its root if that is now finished.

@@ -93,6 +93,16 @@ impl Job {
         self.ledger.take()
     }
 
+    /// Takes back an assignment that its worker did not begin.
+    pub fn give_back(&mut self, assignment: Assignment) {
+        self.ledger.give_back(assignment);
+    }
+
+    /// How many assignments are waiting to be taken, at most.
+    pub fn waiting(&self) -> usize {
+        self.ledger.waiting()
+    }
+
     /// Enters what a worker found. A second finding for one assignment is ignored.
     pub fn settle(&mut self, finding: Finding) -> Result<(), String> {
         let finished = self.ledger.settle(finding)?;
