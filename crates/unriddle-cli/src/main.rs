@@ -2,7 +2,6 @@
 
 mod args;
 mod commands;
-mod memory;
 mod output;
 mod progress;
 mod render;

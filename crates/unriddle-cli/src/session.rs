@@ -4,13 +4,12 @@ use std::io;
 use std::path::Path;
 
 use unriddle::Limits;
-use unriddle_puzzles::ask::Request;
+use unriddle_puzzles::ask::{Ceilings, Request};
 use unriddle_puzzles::input::{Feed, ReadOptions, Source};
 use unriddle_puzzles::prose::without_remarks;
 use unriddle_puzzles::puzzle::Breeding;
 
 use crate::args::{Answer, Effort, Input, Method};
-use crate::memory;
 use crate::output::{Printer, say};
 use crate::progress::Progress;
 use crate::signals::Signals;
@@ -77,7 +76,12 @@ impl Session {
 
     /// A request with these limits, and otherwise the defaults.
     pub fn limited(&self, effort: &Effort) -> Request {
-        let limits = memory::limit(self.progress.watch(self.cancellable()), effort.memory_limit);
+        let ceilings = Ceilings::read();
+        if ceilings.address_space.is_some() {
+            share_one_arena();
+        }
+        let bytes = effort.memory_limit.unwrap_or(ceilings.default_bytes());
+        let limits = ceilings.limit_process(self.progress.watch(self.cancellable()), bytes);
         let states = effort.state_limit.filter(|&states| states < u64::MAX);
         Request {
             limits: states.into_iter().fold(limits, Limits::states),
@@ -121,5 +125,14 @@ impl Session {
         };
         let text = source.whole_text(&self.cancellable(), ANSWER_BYTES);
         Ok(Some(without_remarks(&text.map_err(|fault| format!("{}: {fault}", source.name()))?)))
+    }
+}
+
+/// glibc maps 64 MiB for each thread's arena, used or not, which `ulimit -v` counts.
+fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes two plain integers, and may be called at any time.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }

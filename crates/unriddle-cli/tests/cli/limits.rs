@@ -43,8 +43,11 @@ wwwwwwwwwwwwwwwwwwwwwwwwwwww
 /// Stars and colours at random, which no short program collects.
 fn robozzle() -> String {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut row =
-        || (0..24).map(|_| b"rgbrgbrgbrgbRGBRGB."[random.random_range(0..19)] as char).collect::<String>();
+    let mut row = || {
+        (0..24)
+            .map(|_| b"rgbrgbrgbrgbRGBRGB."[random.random_range(0..19)] as char)
+            .collect::<String>()
+    };
     let rows: Vec<_> = (0..16).map(|_| format!("bb{}", row())).collect();
     format!("start: 0,0 east\nslots: 8 8 8 8\npaint: none\n{}\n", rows.join("\n"))
 }

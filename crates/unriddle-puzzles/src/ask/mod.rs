@@ -1,6 +1,7 @@
 //! The questions that can be put to a puzzle, and how far each answer is proved.
 
 mod hint;
+mod memory;
 mod solve;
 
 use std::ops::ControlFlow;
@@ -8,6 +9,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use unriddle::Limits;
+
+pub use memory::Ceilings;
 
 use crate::input::Item;
 use crate::puzzle::{About, Breeding, Checked, End, Goal, Presolved, Puzzle, Task};

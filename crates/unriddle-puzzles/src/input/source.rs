@@ -21,7 +21,7 @@ pub struct Source {
 enum Origin {
     File(PathBuf),
     StandardInput,
-    Text(String),
+    Bytes(Vec<u8>),
 }
 
 impl Source {
@@ -33,7 +33,12 @@ impl Source {
 
     /// A text, with the name that reports give it.
     pub fn text(name: &str, text: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), origin: Origin::Text(text.into()) }
+        Self::bytes(name, text.into().into_bytes())
+    }
+
+    /// The content of a file, in any of the usual encodings.
+    pub fn bytes(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_owned(), origin: Origin::Bytes(bytes) }
     }
 
     /// An argument of the command line: `-` for standard input, a file, or else a puzzle on one
@@ -71,7 +76,7 @@ impl Source {
             _ => Fault::new(format!("cannot open: {error}")),
         };
         let bytes: Box<dyn Read + Send> = match &self.origin {
-            Origin::Text(text) => Box::new(Cursor::new(text.clone().into_bytes())),
+            Origin::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
             Origin::StandardInput => Box::new(Relay::new(io::stdin(), limits).map_err(explain)?),
             Origin::File(path) => {
                 let file = File::open(path).map_err(explain)?;
