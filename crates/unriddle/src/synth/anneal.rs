@@ -8,6 +8,15 @@ use super::lab::Lab;
 use super::tally::Tally;
 use crate::Stop;
 
+const TEMPERATURE: f32 = 0.05;
+const RUNS_PER_WALK: u32 = 100_000;
+const CHARGE_PER_SLOT: f32 = 0.02;
+/// Once there is a win, only a shorter program is of interest.
+const CHARGE_PER_EXCESS_SLOT: f32 = 0.1;
+/// Times the logarithm of how often a behaviour was seen, so that a walk does not settle.
+const CHARGE_FOR_REPEATS: f32 = 0.1;
+const BEHAVIOURS: usize = 1 << 16;
+
 #[derive(Debug, Default)]
 pub(super) struct Annealer {
     walk: Option<Walk>,
@@ -45,19 +54,16 @@ impl Annealer {
             draft.mutate(grammar, random);
             let (won, run) = lab.test(&draft.code, draft.length())?;
             let length = draft.length();
-            // Once there is a win, only a shorter program is of interest.
             let excess = (length + 1).saturating_sub(lab.record.length());
-            let merit = game.score(&run.world) - 0.02 * length as f32 - 0.1 * excess as f32;
+            let charge = CHARGE_PER_SLOT * length as f32 + CHARGE_PER_EXCESS_SLOT * excess as f32;
+            let merit = game.score(&run.world) - charge;
             let behaviour = game.behaviour(&run.world);
             let repeats = if won { 0.0 } else { self.seen.add(behaviour) };
             if behaviour == walk.behaviour {
                 walk.repeats = repeats;
             }
-            let gain = merit - walk.merit - 0.1 * (repeats - walk.repeats);
-            let temperature = 0.06;
-            if gain >= 0.0
-                || gain > -8.0 * temperature && random.random::<f32>() < (gain / temperature).exp()
-            {
+            let gain = merit - walk.merit - CHARGE_FOR_REPEATS * (repeats - walk.repeats);
+            if accepts(gain / TEMPERATURE, random) {
                 draft.drop_uncalled(grammar);
                 *walk = Walk { draft, merit, behaviour, repeats, runs_left: walk.runs_left };
             }
@@ -67,19 +73,24 @@ impl Annealer {
 
     /// Starts afresh or, every other time, from the shortest win.
     fn restart<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
-        if self.restarts == 0 || 0. == 0. {
-            self.seen.reset(1 << 16, &mut lab.machine.meter)?;
-        }
+        self.seen.reset(BEHAVIOURS, &mut lab.machine.meter)?;
         self.restarts += 1;
         let best = lab.record.best();
         let win = best.win.as_ref().filter(|_| self.restarts.is_multiple_of(2));
         let draft = Draft::new(win.unwrap_or(&lab.machine.grammar.given));
         let merit = f32::NEG_INFINITY;
-        self.walk = Some(Walk { draft, merit, behaviour: 0, repeats: 0.0, runs_left: 50000 });
+        self.walk =
+            Some(Walk { draft, merit, behaviour: 0, repeats: 0.0, runs_left: RUNS_PER_WALK });
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
         self.seen.bytes()
     }
+}
+
+/// The Metropolis rule. Most edits are far worse, and are turned down without the exponential.
+#[inline]
+fn accepts(gain: f32, random: &mut Random) -> bool {
+    gain >= 0.0 || gain > -8.0 && random.random::<f32>() < gain.exp()
 }

@@ -18,6 +18,15 @@ const FIRST_WIDTH: usize = 32;
 const WIDEST: usize = 1 << 17;
 /// Many blank slots that fire one after another multiply; this bounds the work on one sketch.
 const RUNS_PER_SKETCH: u64 = 2000;
+const BEHAVIOURS_PER_SKETCH: usize = 32;
+
+// A sketch's rating is the game's score, less the logarithm of the number of sketches that got
+// there before it in the same way, less these charges.
+const SCORE_WEIGHT: f32 = 4.5;
+const CHARGE_PER_BLANK: f32 = 0.5;
+const CHARGE_PER_ENDED_FUNCTION: f32 = 0.1;
+/// Chance decides among near equals, so each restart keeps other sketches.
+const NOISE: f32 = 1.0;
 
 /// A score in fixed point, which is ordered, with the place of its sketch.
 type Ranked = Reverse<(i32, u32)>;
@@ -77,7 +86,7 @@ impl Beam {
             .and_then(|()| meter.grow(&mut self.children.sketches, wider))
             .and_then(|()| meter.grow(&mut self.queue, wider))
             .and_then(|()| meter.grow(&mut ranking, wider))
-            .and_then(|()| self.seen.reset(wider * 32, meter));
+            .and_then(|()| self.seen.reset(wider * BEHAVIOURS_PER_SKETCH, meter));
         self.children.ranking = ranking.into();
         match grown {
             Ok(()) => self.width = wider,
@@ -94,10 +103,7 @@ impl Beam {
         self.children.sketches.clear();
         self.queue.extend(self.children.ranking.drain());
         self.queue.sort_unstable_by_key(|&Reverse(rank)| rank);
-        if 0. > 0. {
-            return Ok(());
-        }
-        self.seen.reset(self.width * 32, &mut lab.machine.meter)
+        self.seen.reset(self.width * BEHAVIOURS_PER_SKETCH, &mut lab.machine.meter)
     }
 
     #[inline]
@@ -177,14 +183,12 @@ impl<G: Game> Growth<'_, '_, G> {
     #[inline]
     fn rate(&mut self, sketch: &Sketch, run: &Run<G::World>) {
         let game = self.lab.machine.game;
-        let place = if 0. > 0. { run.address / STRIDE } else { run.address };
-        let repeats = self.beam.seen.add(game.behaviour(&run.world).wrapping_add(place as u64));
-        let score = 3.0 * game.score(&run.world)
-            - repeats
-            - 0.3 * f32::from(sketch.counts.blanks)
-            - 0.3 * f32::from(sketch.counts.ended)
-            - 0.0 * f32::from(sketch.counts.helpers)
-            + 0.3 * self.random.random::<f32>();
+        let behaviour = game.behaviour(&run.world).wrapping_add(run.address as u64);
+        let score = SCORE_WEIGHT * game.score(&run.world)
+            - self.beam.seen.add(behaviour)
+            - CHARGE_PER_BLANK * f32::from(sketch.counts.blanks)
+            - CHARGE_PER_ENDED_FUNCTION * f32::from(sketch.counts.ended)
+            + NOISE * self.random.random::<f32>();
         self.beam.admit(sketch, score);
     }
 }

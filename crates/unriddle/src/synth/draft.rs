@@ -8,6 +8,36 @@ use super::grammar::Grammar;
 
 pub(super) type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
+const CHANCE_OF_ANOTHER_EDIT: f32 = 0.45;
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Insert,
+    Remove,
+    NewCondition,
+    NewCommand,
+    Replace,
+    Swap,
+    Move,
+    Extract,
+}
+
+impl Edit {
+    #[inline]
+    fn any(random: &mut Random) -> Self {
+        match random.random_range(0..100u32) {
+            0..30 => Self::Insert,
+            30..45 => Self::Remove,
+            45..57 => Self::NewCondition,
+            57..69 => Self::NewCommand,
+            69..80 => Self::Replace,
+            80..87 => Self::Swap,
+            87..96 => Self::Move,
+            _ => Self::Extract,
+        }
+    }
+}
+
 /// A program with every slot decided. Its edits keep the given slots and the capacities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Draft {
@@ -97,45 +127,46 @@ impl Draft {
     pub fn mutate(&mut self, grammar: &Grammar, random: &mut Random) {
         // An edit may not apply, and in a tiny language none may.
         for _ in 0..16 {
-            if self.edit(grammar, random).is_some() && random.random::<f32>() >= 0.45 {
+            if self.edit(grammar, random).is_some()
+                && random.random::<f32>() >= CHANCE_OF_ANOTHER_EDIT
+            {
                 return;
             }
         }
     }
 
     fn edit(&mut self, grammar: &Grammar, random: &mut Random) -> Option<()> {
-        let kind = random.random_range(0..100u32);
-        if kind < 30 {
-            let slot = any_slot(grammar, random)?;
-            let gap = self.any_address(grammar, random, 1)?;
-            self.insert(grammar, gap, slot).then_some(())?;
-            return self.furnish(grammar, random, slot);
-        }
-        let address = self.any_address(grammar, random, 0)?;
+        let edit = Edit::any(random);
+        let address = self.any_address(grammar, random, matches!(edit, Edit::Insert))?;
         let old = self.code[address];
-        match kind {
-            ..45 => drop(self.remove(address)),
-            ..80 => {
-                let mut new = any_slot(grammar, random)?;
-                match kind {
-                    ..57 => new.op = old.op,
-                    ..69 => new.conditions = old.conditions,
-                    _ => {}
-                }
+        match edit {
+            Edit::Insert => {
+                let new = any_slot(grammar, random)?;
+                self.insert(grammar, address, new);
+                self.furnish(grammar, random, new);
+            }
+            Edit::Remove => _ = self.remove(address),
+            Edit::NewCondition | Edit::NewCommand | Edit::Replace => {
+                let new = any_slot(grammar, random)?;
+                let new = match edit {
+                    Edit::NewCondition => Slot { op: old.op, ..new },
+                    Edit::NewCommand => Slot { op: new.op, ..old },
+                    _ => new,
+                };
                 (new != old).then(|| self.code[address] = new)?;
                 self.furnish(grammar, random, new);
             }
-            ..87 => {
-                let other = self.any_address(grammar, random, 0)?;
+            Edit::Swap => {
+                let other = self.any_address(grammar, random, false)?;
                 (self.code[other] != old).then_some(())?;
                 (self.code[address], self.code[other]) = (self.code[other], old);
             }
-            ..96 => {
+            Edit::Move => {
                 self.remove(address);
-                let gap = self.any_address(grammar, random, 1)?;
+                let gap = self.any_address(grammar, random, true)?;
                 self.insert(grammar, gap, old);
             }
-            _ => self.extract(grammar, random, address)?,
+            Edit::Extract => self.extract(grammar, random, address)?,
         }
         Some(())
     }
@@ -153,7 +184,7 @@ impl Draft {
     /// Moves a few slots into an empty helper, and calls it in their place. The run stays the
     /// same, but later edits can use the helper again.
     fn extract(&mut self, grammar: &Grammar, random: &mut Random, address: usize) -> Option<()> {
-        let helper = grammar.helpers[..].get(random.random_range(0..grammar.helpers.len().max(1)));
+        let helper = grammar.helpers.get(random.random_range(0..grammar.helpers.len().max(1)));
         let helper = *helper.filter(|&&helper| self.lengths[helper] == 0)?;
         let following = self.length_of(address / STRIDE) - address % STRIDE;
         for place in 0..random.random_range(1..=following.min(grammar.capacities[helper])) {
@@ -163,19 +194,14 @@ impl Draft {
         self.insert(grammar, address, Slot::call(helper)).then_some(())
     }
 
-    /// A random editable slot or, with `past_end` 1, a gap in a function that is in use.
+    /// A random editable slot or, if `gap`, a place for a new one in a function that is in use.
     #[inline]
-    fn any_address(
-        &self,
-        grammar: &Grammar,
-        random: &mut Random,
-        past_end: usize,
-    ) -> Option<usize> {
+    fn any_address(&self, grammar: &Grammar, random: &mut Random, gap: bool) -> Option<usize> {
         let places: [usize; FUNCTIONS] = std::array::from_fn(|function| {
             let length = self.length_of(function);
             let unused = length == 0 && grammar.is_helper(function);
-            let closed = past_end == 1 && (unused || length == grammar.capacities[function]);
-            if closed { 0 } else { length - grammar.given_slots[function] + past_end }
+            let closed = gap && (unused || length == grammar.capacities[function]);
+            if closed { 0 } else { length - grammar.given_slots[function] + usize::from(gap) }
         });
         let total: usize = places.iter().sum();
         let mut index = (total > 0).then(|| random.random_range(0..total as u32))? as usize;

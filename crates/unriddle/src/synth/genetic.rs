@@ -11,7 +11,10 @@ use super::grammar::Grammar;
 use super::lab::Lab;
 use crate::Stop;
 
+const TOURNAMENT: usize = 3;
 const GENERATIONS_PER_MIGRATION: u64 = 16;
+/// An island whose champion has not improved for this many generations starts afresh.
+const STALE_GENERATIONS: u32 = 60;
 
 /// Settings of the genetic algorithm.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +27,7 @@ pub struct Genetics {
 
 impl Default for Genetics {
     fn default() -> Self {
-        Self { population: 256, crossover_rate: 0.5 as f64, mutation_rate: 0.9 as f64 }
+        Self { population: 256, crossover_rate: 0.5, mutation_rate: 0.9 }
     }
 }
 
@@ -146,7 +149,7 @@ impl Island {
     /// The winner of a tournament among a few random parents.
     fn select(&self, random: &mut Random) -> &Individual {
         let mut entrant = || &self.parents[random.random_range(0..self.parents.len())];
-        (1..3).fold(entrant(), |best, _| {
+        (1..TOURNAMENT).fold(entrant(), |best, _| {
             Some(entrant()).filter(|new| new.beats(best)).unwrap_or(best)
         })
     }
@@ -173,7 +176,7 @@ impl Island {
             meter.gauge("mean fitness", self.total_fitness / self.parents.len() as f64);
         }
         (self.total_fitness, self.top_fitness) = (0.0, f32::NEG_INFINITY);
-        if self.stale >= 60 {
+        if self.stale >= STALE_GENERATIONS {
             self.parents.clear();
         } else if self.generation.is_multiple_of(GENERATIONS_PER_MIGRATION) {
             self.migrate(harbour);

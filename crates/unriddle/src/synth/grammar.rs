@@ -133,6 +133,29 @@ impl Grammar {
         members(previous.conditions).fold(0, |set, bit| set | rows[bit][usize::from(op)])
     }
 
+    /// The program with its helpers, longest first, each moved to the first free one that fits.
+    /// That succeeds whenever any matching does, since a shorter helper fits wherever they would.
+    pub fn house(&self, program: &Program) -> Program {
+        let length = |function: usize| program.function(function).len();
+        let (mut guests, mut free) = (self.helpers.clone(), self.helpers.clone());
+        guests.sort_by_key(|&helper| std::cmp::Reverse(length(helper)));
+        let mut homes: [usize; FUNCTIONS] = std::array::from_fn(|function| function);
+        for guest in guests {
+            let fitting = free.iter().position(|&home| self.capacities[home] >= length(guest));
+            homes[guest] = free.remove(fitting.unwrap_or(0));
+        }
+        let mut functions = vec![Vec::new(); FUNCTIONS];
+        for (body, home) in program.functions().iter().zip(homes) {
+            functions[home].clone_from(body);
+        }
+        for instruction in functions.iter_mut().flatten() {
+            if let Command::Call(callee) = &mut instruction.command {
+                *callee = homes[*callee];
+            }
+        }
+        Program::new(functions)
+    }
+
     #[inline]
     pub fn is_helper(&self, function: usize) -> bool {
         self.least[function] > 0

@@ -110,7 +110,7 @@ impl<'a, G: Game> Lab<'a, G> {
         if !won {
             self.report_attempt(&run, || code.program());
         } else if length < self.record.length() {
-            self.report(code.program());
+            self.report(self.machine.grammar.house(&code.program()));
         }
         Ok((won, run))
     }

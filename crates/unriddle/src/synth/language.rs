@@ -76,8 +76,8 @@ impl Language {
         self
     }
 
-    /// The steps after which the inexact strategies give a run up; 1,000 unless set. The exact
-    /// search never gives up, so this has no bearing on proofs.
+    /// The inexact strategies give a run up when its score has not risen for about this many
+    /// steps; 1,000 unless set. The exact search never gives up, so this has no bearing on proofs.
     pub fn patience(mut self, steps: u64) -> Self {
         self.patience = steps;
         self

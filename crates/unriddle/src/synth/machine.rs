@@ -8,10 +8,9 @@ use crate::run::Meter;
 
 /// Calls before the first mark is moved on. The gap then doubles, up to any loop's length.
 const FIRST_GAP: u64 = 8;
-/// Calls between two looks at the limits within one run.
-const CALLS_PER_POLL: u64 = 1 << 12;
-/// Calls need not be steps, so an inexact run has this many for each step of its patience.
-const CALLS_PER_STEP: u64 = 4;
+/// Calls between two looks at whether an inexact run gets anywhere, and at the limits.
+const CALLS_PER_REVIEW: u64 = 64;
+const CALLS_PER_POLL: u64 = 16 * CALLS_PER_REVIEW;
 
 /// A run that can be copied, and carried on in several ways.
 #[derive(Clone)]
@@ -39,6 +38,51 @@ pub(super) enum Halt {
 struct Frame {
     address: u32,
     below: u32,
+}
+
+/// Tells an endless run. A run never ends if it calls a function in a world that repeats that of
+/// a call of the same function that has not returned. As in Brent's search for cycles, one such
+/// call is kept as the *mark*, with its whole world, so no proof rests on a hash.
+struct Mark<W> {
+    /// The marked call's operation, or [`END`] while none is marked.
+    op: u8,
+    /// The frame that it returns to.
+    top: u32,
+    world: Option<W>,
+    /// The count of calls at which the mark moves on, in case it lies before the loop.
+    moves_at: u64,
+}
+
+impl<W: Clone> Mark<W> {
+    /// Notes a call, and says whether it repeats the marked one.
+    #[inline(always)]
+    fn is_repeated(
+        &mut self,
+        game: &impl Game<World = W>,
+        op: u8,
+        world: &W,
+        top: u32,
+        calls: u64,
+    ) -> bool {
+        if self.world.as_ref().is_some_and(|marked| game.repeats(marked, world)) && op == self.op {
+            return true;
+        }
+        if calls >= self.moves_at {
+            (self.op, self.moves_at) = (END, calls * 2 + FIRST_GAP);
+        }
+        if self.op == END {
+            (self.op, self.top, self.world) = (op, top, Some(world.clone()));
+        }
+        false
+    }
+
+    /// Frames lie above their callers', so a lower top means that the marked call has returned.
+    #[inline(always)]
+    fn note_return(&mut self, top: u32) {
+        if top < self.top {
+            self.op = END;
+        }
+    }
 }
 
 /// Runs code in a game. Each call of [`Machine::run`] counts as one state.
@@ -69,11 +113,7 @@ impl<'a, G: Game> Machine<'a, G> {
     }
 
     /// Carries a run on until it halts. If `EXACT`, a lost run is proved lost by the rules.
-    /// Otherwise the world is tracked for scores, and a long run is given up.
-    ///
-    /// A run never ends if it calls a function in a world that repeats that of a call of the same
-    /// function that has not returned. As in Brent's search for cycles, one such call is kept as
-    /// the *mark*, with its whole world, so no proof rests on a hash.
+    /// Otherwise the world is tracked for scores, and a run that gets nowhere is given up.
     #[inline]
     pub fn run<const EXACT: bool>(
         &mut self,
@@ -83,13 +123,13 @@ impl<'a, G: Game> Machine<'a, G> {
         self.meter.tick()?;
         self.runs += 1;
         let (game, language) = (self.game, &self.grammar.language);
-        let limit = language.step_limit.min(if EXACT { u64::MAX } else { language.patience });
+        let limit = language.step_limit;
         let call_steps = u64::from(language.calls_are_steps);
         let Run { mut address, mut steps, mut top, shared, .. } = *run;
         let world = &mut run.world;
         let mut holding = self.holding(world);
-        let (mut marked_op, mut marked_top, mut marked_world) = (END, 0, None);
-        let (mut calls, mut move_mark_at) = (0, FIRST_GAP);
+        let mut mark = Mark { op: END, top: 0, world: None, moves_at: FIRST_GAP };
+        let (mut calls, mut best_score, mut improved_at) = (0, f32::NEG_INFINITY, 0);
         let halt = loop {
             let slot = code[address];
             if slot.conditions & holding == 0 {
@@ -112,26 +152,23 @@ impl<'a, G: Game> Machine<'a, G> {
                 }
                 holding = self.holding(world);
             } else if slot.op < END {
-                let is_marked = |marked| game.repeats(marked, world);
-                if steps >= limit
-                    || marked_world.as_ref().is_some_and(is_marked) && slot.op == marked_op
-                {
+                if code[address + 1].op != END {
+                    let frame = Frame { address: address as u32 + 1, below: top };
+                    top = self.push(top.max(shared), frame)?;
+                }
+                calls += 1;
+                if steps >= limit || mark.is_repeated(game, slot.op, world, top, calls) {
                     break Halt::Lost;
                 }
-                if code[address + 1].op != END {
-                    top = self
-                        .push(top.max(shared), Frame { address: address as u32 + 1, below: top })?;
-                }
                 (address, steps) = (usize::from(slot.op - CALL) * STRIDE, steps + call_steps);
-                calls += 1;
-                if calls >= move_mark_at {
-                    if !EXACT && calls / CALLS_PER_STEP > limit {
+                if !EXACT && calls % CALLS_PER_REVIEW == 0 {
+                    // Calls need not be steps, and a run may consist of little else.
+                    let (score, effort) = (game.score(world), steps.max(calls));
+                    if score > best_score {
+                        (best_score, improved_at) = (score, effort);
+                    } else if effort - improved_at > language.patience {
                         break Halt::Lost;
                     }
-                    (marked_op, move_mark_at) = (END, calls * 2 + FIRST_GAP);
-                }
-                if marked_op == END {
-                    (marked_op, marked_top, marked_world) = (slot.op, top, Some(world.clone()));
                 }
                 if calls % CALLS_PER_POLL == 0 {
                     self.meter.poll()?;
@@ -142,10 +179,7 @@ impl<'a, G: Game> Machine<'a, G> {
                 }
                 let frame = self.frames[top as usize];
                 (address, top) = (frame.address as usize, frame.below);
-                // Frames lie above their callers', so this means that the marked call returned.
-                if top < marked_top {
-                    marked_op = END;
-                }
+                mark.note_return(top);
             } else {
                 break Halt::Undecided;
             }

@@ -1,8 +1,8 @@
 //! Partial programs, in which a slot is decided only as far as a run has needed it.
 
-use super::code::{BLANK, Code, Conditions, END, FUNCTIONS, OPEN, STRIDE, Slot};
+use super::Program;
+use super::code::{BLANK, Code, Conditions, END, OPEN, STRIDE, Slot};
 use super::grammar::Grammar;
-use super::{Command, Program};
 
 /// A set of programs that all run alike up to the first thing that is not decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,24 +157,6 @@ impl Sketch {
 
     /// The shortest of the sketch's programs, with each helper where it fits.
     pub fn program(&self, grammar: &Grammar) -> Program {
-        let program = self.code.program();
-        let length = |function: usize| program.function(function).len();
-        let mut homes: [usize; FUNCTIONS] = std::array::from_fn(|function| function);
-        if grammar.helpers.iter().any(|&helper| length(helper) > grammar.capacities[helper]) {
-            let (mut longest, mut roomiest) = (grammar.helpers.clone(), grammar.helpers.clone());
-            longest.sort_by_key(|&helper| std::cmp::Reverse(length(helper)));
-            roomiest.sort_by_key(|&helper| std::cmp::Reverse(grammar.capacities[helper]));
-            longest.into_iter().zip(roomiest).for_each(|(helper, home)| homes[helper] = home);
-        }
-        let mut functions = vec![Vec::new(); FUNCTIONS];
-        for (body, home) in program.functions().iter().zip(homes) {
-            functions[home].clone_from(body);
-        }
-        for instruction in functions.iter_mut().flatten() {
-            if let Command::Call(callee) = &mut instruction.command {
-                *callee = homes[*callee];
-            }
-        }
-        Program::new(functions)
+        grammar.house(&self.code.program())
     }
 }

@@ -28,10 +28,11 @@ pub(super) enum Strategy {
 
 impl Strategy {
     /// The shares of a round that go to the exact search, the beam, annealing and breeding.
+    /// A run of a whole program takes several times as long as one of a partial program.
     fn shares(self, has_win: bool) -> [u64; 4] {
         match self {
-            Self::Auto if has_win => [24, 6, 2, 0],
-            Self::Auto => [6, 16, 8, 1],
+            Self::Auto if has_win => [40, 12, 2, 0],
+            Self::Auto => [8, 40, 8, 1],
             Self::Exact => [16, 0, 0, 0],
             Self::Beam => [0, 16, 0, 0],
             Self::Anneal => [0, 0, 16, 0],

@@ -35,7 +35,8 @@ pub(super) struct World {
     claw: u8,
     held: u8,
     has_dropped: bool,
-    /// The lowest cleanup error so far, of the arrangements with an empty claw.
+    /// The cleanup error when the claw was last empty, and the lowest of those so far.
+    error: u16,
     lowest_error: u16,
 }
 
@@ -47,7 +48,8 @@ impl World {
         let terms =
             stacks.iter().zip(WEIGHTS).map(|(&stack, weight)| weight.wrapping_mul(stack.into()));
         let hash = terms.fold(0, u64::wrapping_add);
-        Self { hash, stacks, claw: claw as u8, held: NOTHING, has_dropped: false, lowest_error: 0 }
+        let claw = claw as u8;
+        Self { hash, stacks, claw, held: NOTHING, has_dropped: false, error: 0, lowest_error: 0 }
     }
 
     #[inline(always)]
@@ -81,7 +83,8 @@ impl Crane {
             }),
             errors: (0..1 << CACHE_BITS).map(|_| AtomicU64::new(0)).collect(),
         };
-        crane.start.lowest_error = crane.cleanup_error(&crane.start);
+        let error = crane.cleanup_error(&crane.start);
+        (crane.start.error, crane.start.lowest_error) = (error, error);
         crane
     }
 
@@ -128,7 +131,6 @@ impl Game for Crane {
             .calls((0..capacities.len()).filter(|&f| commands.contains(&Command::Call(f))))
             .senses(members(self.senses(None)))
             .step_limit(STEP_LIMIT)
-            .patience(1000)
             .counting_calls();
         // A condition outside the toolbox keeps its number, and never holds.
         (0..CONDITIONS.len()).fold(language, |language, index| {
@@ -181,14 +183,16 @@ impl Game for Crane {
     #[inline(always)]
     fn track(&self, world: &mut World) {
         if std::mem::take(&mut world.has_dropped) {
-            world.lowest_error = world.lowest_error.min(self.cached_error(world));
+            world.error = self.cached_error(world);
+            world.lowest_error = world.lowest_error.min(world.error);
         }
     }
 
+    /// Mostly how near the run has been, and partly how much of that it has kept.
     #[inline]
     fn score(&self, world: &World) -> f32 {
-        let share = f32::from(world.lowest_error) / f32::from(self.start.lowest_error.max(1));
-        -2.0 * (share + 0.5).ln()
+        let error = 0.7 * f32::from(world.lowest_error) + 0.3 * f32::from(world.error);
+        -6.0 * (error / f32::from(self.start.error.max(1)) + 0.5).ln()
     }
 
     #[inline]

@@ -4,7 +4,6 @@ use unriddle::synth::{Command, Language};
 
 pub(super) const DOWN: usize = 0;
 pub(super) const LEFT: usize = 1;
-pub(super) const RIGHT: usize = 2;
 pub(super) const ACTIONS: [&str; 3] = ["down", "left", "right"];
 
 /// The first four are the colours: a colour's number is that of the condition that tests for it.

@@ -169,7 +169,7 @@ impl<V: Words, P: Words> Game for Robot<V, P> {
     #[inline]
     fn score(&self, world: &Self::World) -> f32 {
         let (stars, tiles) = self.harvest(world);
-        (stars * 1.0 + tiles + 2.0).ln()
+        (stars + tiles + 2.0).ln()
     }
 
     /// Stars count most, then new tiles, and each step costs a little.

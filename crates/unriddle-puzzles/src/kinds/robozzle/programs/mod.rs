@@ -8,6 +8,8 @@ pub mod form;
 mod hint;
 pub mod json;
 mod parts;
+#[cfg(test)]
+pub mod testing;
 
 use unriddle::synth::{Instruction, Program};
 
