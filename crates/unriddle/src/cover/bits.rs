@@ -8,35 +8,41 @@ use std::sync::Arc;
 use super::OptionId;
 use super::board::{Board, Needs};
 use super::isa::Isa;
-use super::matrix::{Effort, Matrix, filled, members, remove, reserved, with_room};
+use super::matrix::{
+    CHUNK_BITS, CHUNK_WORDS, Effort, Matrix, filled, insert, members, remove, reserved, with_room,
+};
 use crate::Stop;
 use crate::run::Meter;
 
+type Chunk = [u64; CHUNK_WORDS];
+
 /// For each class of use, the options that clash with it once its item has no more room. So an
-/// item's own mask is all its options. A mask holds only the words of its item's column.
+/// item's own mask is all its options. A mask holds only the chunks of its item's column.
 #[derive(Debug)]
 pub(super) struct Masks {
     spans: Vec<Span>,
-    words: Vec<u64>,
+    chunks: Vec<Chunk>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Span {
-    /// Where the mask is in `Masks::words`.
+    /// Where the mask is in `Masks::chunks`.
     start: usize,
-    /// The words of a set of options that it stands for.
+    /// The chunks of a set of options that it stands for.
     first: u32,
     len: u32,
 }
 
 impl Masks {
     fn len(matrix: &Matrix) -> usize {
-        let lens = matrix.classes.iter().map(|&item| matrix.columns[item as usize].words.len());
+        let lens = matrix.classes.iter().map(|&item| matrix.columns[item as usize].chunks.len());
         lens.fold(0, usize::saturating_add)
     }
 
     pub fn bytes(matrix: &Matrix) -> usize {
-        Self::len(matrix).saturating_mul(8).saturating_add(matrix.classes.len() * size_of::<Span>())
+        Self::len(matrix)
+            .saturating_mul(size_of::<Chunk>())
+            .saturating_add(matrix.classes.len() * size_of::<Span>())
     }
 
     /// The matrix's masks, made by the first caller.
@@ -49,12 +55,12 @@ impl Masks {
     }
 
     fn build(matrix: &Matrix, meter: &mut Meter) -> Result<Self, Stop> {
-        let mut words = filled(0, Self::len(matrix), meter)?;
+        let mut chunks = filled([0; CHUNK_WORDS], Self::len(matrix), meter)?;
         let (mut spans, mut start) = (with_room(matrix.classes.len())?, 0);
         let mut effort = Effort::default();
         for &item in &matrix.classes {
             effort.spend(1, meter)?;
-            let column = &matrix.columns[item as usize].words;
+            let column = &matrix.columns[item as usize].chunks;
             spans.push(Span { start, first: column.start, len: column.len() as u32 });
             start += column.len();
         }
@@ -63,32 +69,41 @@ impl Masks {
             effort.spend(1 + uses.len(), meter)?;
             for class in uses.iter().flat_map(|used| [used.item, used.class]) {
                 let span: Span = spans[class as usize];
-                words[span.start + option / 64 - span.first as usize] |= 1 << (option % 64);
+                let chunk = span.start + option / CHUNK_BITS - span.first as usize;
+                insert(&mut chunks[chunk], option % CHUNK_BITS);
             }
         }
         // A colour's mask holds its own options so far. Those that clash are the item's others.
         for (class, &item) in matrix.classes.iter().enumerate().skip(matrix.columns.len()) {
             let (colour, all) = (spans[class], spans[item as usize]);
             effort.spend(all.len as usize, meter)?;
-            for word in 0..all.len as usize {
-                words[colour.start + word] ^= words[all.start + word];
+            let words = chunks.as_flattened_mut();
+            for word in 0..all.len as usize * CHUNK_WORDS {
+                words[colour.start * CHUNK_WORDS + word] ^= words[all.start * CHUNK_WORDS + word];
             }
         }
-        Ok(Self { spans, words })
+        Ok(Self { spans, chunks })
     }
 
-    /// A mask, and the word of a set at which it starts.
+    /// A mask, and the chunk of a set at which it starts.
     #[inline(always)]
-    fn get(&self, class: usize) -> (&[u64], usize) {
+    fn get(&self, class: usize) -> (&[Chunk], usize) {
         let span = self.spans[class];
-        (&self.words[span.start..][..span.len as usize], span.first as usize)
+        (&self.chunks[span.start..][..span.len as usize], span.first as usize)
     }
 
     #[inline(always)]
     fn count(&self, item: usize, live: &[u64]) -> usize {
         let (mask, first) = self.get(item);
-        let shared = mask.iter().zip(&live[first..]).map(|(mask, live)| mask & live);
-        shared.fold(0, |sum, word| sum.wrapping_add(word.count_ones() as usize))
+        let (live, mut count) = (&live.as_chunks::<CHUNK_WORDS>().0[first..][..mask.len()], 0);
+        for chunk in 0..mask.len() {
+            for word in 0..CHUNK_WORDS {
+                count += (mask[chunk][word] & live[chunk][word]).count_ones();
+            }
+            // Most masks are too short to repay a vector loop's set-up, so the compiler gets none.
+            count = std::hint::black_box(count);
+        }
+        count as usize
     }
 }
 
@@ -142,14 +157,16 @@ impl Board for Bits {
         let live = &mut self.levels[top..];
         remove(live, option.index());
         self.effort.add(self.width * (1 + uses.len()) / 4);
-        self.isa.run(
+        self.isa.call(
             #[inline(always)]
             || {
                 for used in uses {
                     if self.needs.room(&self.matrix, used.item as usize) == 0 {
                         let (mask, first) = self.masks.get(used.class as usize);
-                        for (live, mask) in live[first..].iter_mut().zip(mask) {
-                            *live &= !mask;
+                        for (live, mask) in live.as_chunks_mut().0[first..].iter_mut().zip(mask) {
+                            *live = std::array::from_fn::<_, CHUNK_WORDS, _>(|word| {
+                                live[word] & !mask[word]
+                            });
                         }
                     }
                 }
@@ -177,10 +194,10 @@ impl Board for Bits {
     }
 
     fn scarcest(&mut self) -> Option<(usize, usize)> {
-        self.effort.add(self.masks.words.len() / 16);
+        self.effort.add(self.masks.chunks.len() / 4);
         let (live, needs, masks) = (self.live(), &self.needs, &*self.masks);
         // The spare options above the item make one key, whose minimum needs no branch.
-        let best = self.isa.run(
+        let best = self.isa.call(
             #[inline(always)]
             || {
                 let mut best = i64::MAX;
@@ -199,7 +216,7 @@ impl Board for Bits {
     }
 
     fn size(&self, item: usize) -> usize {
-        self.isa.run(
+        self.isa.call(
             #[inline(always)]
             || self.masks.count(item, self.live()),
         )
@@ -207,6 +224,7 @@ impl Board for Bits {
 
     fn first(&self, item: usize) -> OptionId {
         let (mask, first) = self.masks.get(item);
+        let (mask, first) = (mask.as_flattened(), first * CHUNK_WORDS);
         let shared = mask.iter().zip(&self.live()[first..]).map(|(mask, live)| mask & live);
         let (index, word) =
             shared.enumerate().find(|&(_, word)| word != 0).expect("the item has a live option");
@@ -219,7 +237,7 @@ impl Board for Bits {
     }
 
     fn live_count(&self) -> usize {
-        self.isa.run(
+        self.isa.call(
             #[inline(always)]
             || self.live().iter().map(|word| word.count_ones() as usize).sum(),
         )

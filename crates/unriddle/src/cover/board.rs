@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::bits::{Bits, Masks};
 use super::cells::Cells;
 use super::hook::Judge;
-use super::matrix::{Effort, Matrix, filled, insert, members, remove};
+use super::matrix::{CHUNK_WORDS, Effort, Matrix, filled, insert, members, remove};
 use super::{Algorithm, ItemId, OpenItem, OptionId};
 use crate::Stop;
 use crate::run::Meter;
@@ -60,7 +60,8 @@ fn resolve(matrix: &Matrix, algorithm: Algorithm) -> Algorithm {
     // For one choice, bits scans the words of each open item. Cells unlinks each use of each
     // option that shares an item with the one chosen.
     let open = matrix.columns.iter().filter(|column| column.lower > 0);
-    let scanned = open.map(|column| column.words.len() + 2).sum::<usize>() + matrix.usable.len();
+    let scanned =
+        open.map(|column| column.chunks.len() * CHUNK_WORDS).sum::<usize>() + matrix.usable.len();
     let pairs: f64 = matrix.columns.iter().map(|column| f64::from(column.size).powi(2)).sum();
     let options = matrix.options().max(1) as f64;
     let unlinked = pairs / options * (matrix.uses.len() as f64 / options);

@@ -24,8 +24,8 @@ const SOLO_STATES: u64 = 4 * SLICE;
 const PARTS_OF_A_GIFT: usize = 16;
 /// Once there is a solution to yield, a round goes on for so many states, or until its solutions
 /// hold so many options, to make up for starting its threads.
-const LINGERING_STATES: u64 = 32 * SLICE;
-const MOST_LISTED_OPTIONS: usize = 1 << 15;
+const LINGERING_STATES: u64 = 256 * SLICE;
+const MOST_LISTED_OPTIONS: usize = 1 << 18;
 
 /// The settings of one round.
 #[derive(Clone, Copy)]
@@ -101,7 +101,10 @@ impl<J: Judge + Clone + Send> Crew<J> {
             }
         }
         // The calling thread is the one that is sure to run, so it takes a walk that has work.
-        if let Some(busy) = self.workers.iter().position(|worker| !worker.walker.is_idle()) {
+        if let Some(busy) = self.workers.iter().position(|worker| !worker.walker.is_idle())
+            && busy > 0
+        {
+            self.workers[0].walker.rest(meter);
             self.workers.swap(0, busy);
         }
         // It counts as busy from the start, or a quick helper would find the round finished.
@@ -158,7 +161,10 @@ impl Shared {
     fn work<J: Judge>(&self, worker: &mut Worker<J>, is_caller: bool, meter: &mut Meter) {
         let judge = worker.judge.as_mut().map(|judge| judge as &mut dyn Judge);
         self.take_turns(&mut worker.walker, is_caller, judge, meter);
-        worker.walker.rest(meter);
+        // A helper's meter ends with the round, so what it accounts for must too.
+        if !is_caller {
+            worker.walker.rest(meter);
+        }
     }
 
     fn take_turns(
@@ -218,23 +224,20 @@ impl Shared {
         }
     }
 
-    fn report(&self, pool: &mut Pool, walker: &mut Walker, walked: Result<bool, Stop>) {
+    fn report(&self, pool: &mut Pool, walker: &mut Walker, walked: Result<(), Stop>) {
         pool.states += take(&mut walker.states);
         // Solutions are counted one by one, so no machine lives to see this overflow.
         pool.found += take(&mut walker.found);
-        match walked {
-            Err(stop) => pool.halt(stop),
-            Ok(false) => {}
-            Ok(true) => {
-                let solution: Vec<_> = walker.path().collect();
-                // The first solutions are often all that is wanted, so they do not wait.
-                let listed = pool.listed.len() + 1;
-                pool.over |= self.round.threads == 1
-                    || listed * (solution.len() + 1) >= MOST_LISTED_OPTIONS
-                    || 2 * listed as u128 >= pool.found;
-                pool.last_call = pool.last_call.min(pool.states + LINGERING_STATES);
-                pool.listed.push_back(solution);
-            }
+        if let Err(stop) = walked {
+            pool.halt(stop);
+        }
+        if let Some(length) = walker.listed.first().map(Vec::len) {
+            pool.listed.extend(walker.listed.drain(..));
+            // The first solutions are often all that is wanted, so they do not wait.
+            pool.over |= self.round.threads == 1
+                || pool.listed.len() * (length + 1) >= MOST_LISTED_OPTIONS
+                || 2 * pool.listed.len() as u128 >= pool.found;
+            pool.last_call = pool.last_call.min(pool.states + LINGERING_STATES);
         }
         pool.over |= pool.states >= pool.last_call
             || matches!(self.round.purpose, Purpose::Count(most) if pool.found >= most);

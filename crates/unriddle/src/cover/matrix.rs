@@ -11,6 +11,10 @@ use super::problem::Model;
 use crate::Stop;
 use crate::run::Meter;
 
+/// A set of options is a whole number of chunks, so that short loops over it have one length.
+pub(super) const CHUNK_WORDS: usize = 4;
+pub(super) const CHUNK_BITS: usize = 64 * CHUNK_WORDS;
+
 /// Counts small steps of work that are not states, and looks at the limits now and then.
 #[derive(Debug, Default)]
 pub(super) struct Effort(usize);
@@ -85,8 +89,8 @@ pub(super) struct Column {
     pub slack: i32,
     /// The number of options that use the item.
     pub size: u32,
-    /// The words of a set of options that hold those options.
-    pub words: Range<u32>,
+    /// The chunks of a set of options that hold those options.
+    pub chunks: Range<u32>,
 }
 
 #[derive(Debug)]
@@ -130,7 +134,7 @@ impl Matrix {
             uses: with_room(model.uses)?,
             columns: filled(Column::default(), items, meter)?,
             classes: with_room(items + model.uses)?,
-            usable: filled(0, options.div_ceil(64), meter)?,
+            usable: filled(0, options.div_ceil(CHUNK_BITS) * CHUNK_WORDS, meter)?,
             depth: 0,
             exact: model.bounds.iter().flatten().all(|&bounds| bounds == (1, 1)),
             masks: OnceLock::new(),
@@ -163,7 +167,7 @@ impl Matrix {
             let primary = uses.iter().filter_map(|(item, _)| model.bounds[item.index()]);
             if primary.map(|(_, upper)| upper).min().is_some_and(|upper| upper > 0) {
                 insert(&mut self.usable, option);
-                let word = (option / 64) as u32;
+                let chunk = (option / CHUNK_BITS) as u32;
                 for &(item, colour) in uses {
                     let class = match colour {
                         None => item.0,
@@ -171,8 +175,8 @@ impl Matrix {
                     };
                     self.uses.push(Use { item: item.0, class });
                     let column = &mut self.columns[item.index()];
-                    column.words =
-                        if column.size == 0 { word } else { column.words.start }..word + 1;
+                    column.chunks =
+                        if column.size == 0 { chunk } else { column.chunks.start }..chunk + 1;
                     column.size += 1;
                 }
             }

@@ -130,7 +130,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         self.force(part.forced.iter().copied()).exclude(part.excluded.iter().copied())
     }
 
-    /// Sets the hook. A count with a hook goes one state at a time, so it is slower by the state.
+    /// Sets the hook. A search with a hook takes one state at a time, which is several times slower.
     pub fn hook<G: Hook<O>>(self, hook: G) -> Solver<O, G> {
         let Self { model, labels, root, algorithm, threads, limits, meter, last_state, .. } =
             self.afresh();
@@ -200,7 +200,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         }
     }
 
-    /// The number of solutions met so far. Threads may have met some that are yet to be yielded.
+    /// The number of solutions met so far. Some of them may be yet to be yielded.
     pub fn found(&self) -> u128 {
         self.crew.as_ref().map_or(0, |crew| crew.pool.found)
     }

@@ -10,13 +10,17 @@ use super::board::{Board, Branch, Node, examine, new_board};
 use super::hook::Judge;
 use super::matrix::{Matrix, contains, reserved, with_room};
 use super::part::Piece;
-use super::sweep::Sweeper;
+use super::sweep::{Request, Sweeper, Swept};
 use super::{Algorithm, OptionId, Part};
 use crate::Stop;
 use crate::run::Meter;
 
 /// A walk returns after about this many states, so that threads can share work and results.
 pub(super) const SLICE: u64 = 512;
+
+/// What a sweep may do, its packing included, before it looks at the limits itself.
+const STEPS_OF_A_SWEEP: usize = 1 << 13;
+const GREAT_MANY: u128 = 1 << 16;
 
 /// An option on the path.
 #[derive(Clone, Copy)]
@@ -42,7 +46,7 @@ enum Step {
 /// What a walk does with solutions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// Return at each.
+    /// List them, and return as soon as there is one.
     List,
     /// Only count them, up to this number or a little beyond.
     Count(u128),
@@ -59,7 +63,10 @@ pub(super) struct Walker {
     step: Step,
     /// The share of the subtree at the end of the path.
     share: f64,
-    /// Solutions met, states visited and the share finished, since they were last taken.
+    /// The states of all its slices.
+    experience: u64,
+    /// Solutions listed and met, states visited and the share finished, since they were last taken.
+    pub listed: Vec<Vec<OptionId>>,
     pub found: u128,
     pub states: u64,
     pub done: f64,
@@ -82,6 +89,8 @@ impl Walker {
                 entry: Part::default(),
                 step: Step::Idle,
                 share: 0.0,
+                experience: 0,
+                listed: Vec::new(),
                 found: 0,
                 states: 0,
                 done: 0.0,
@@ -100,7 +109,7 @@ impl Walker {
         self.entry.forced.reverse();
     }
 
-    /// Walks for a slice. Says whether the path is now a solution to be listed.
+    /// Walks for a slice, or until it has the solutions that it is for.
     ///
     /// `last_state` is the meter's count at which the limit on states is reached.
     pub fn walk(
@@ -109,63 +118,89 @@ impl Walker {
         mut judge: Option<&mut (dyn Judge + '_)>,
         meter: &mut Meter,
         last_state: u64,
-    ) -> Result<bool, Stop> {
-        loop {
+    ) -> Result<(), Stop> {
+        let wanted = match purpose {
+            Purpose::List => 1,
+            Purpose::Count(most) => most,
+        };
+        while self.found < wanted {
             self.board.effort().spend(1, meter)?;
             match self.step {
                 Step::Enter => self.enter(judge.as_deref_mut()),
                 Step::Retreat => self.retreat(judge.as_deref_mut()),
-                Step::Idle => return Ok(false),
-                Step::Visit if self.states >= SLICE => return Ok(false),
-                Step::Visit => {
-                    meter.tick()?;
-                    self.states += 1;
-                    match examine(&mut *self.board, judge.as_deref_mut())? {
-                        Node::Dead => self.finish(),
-                        Node::Solved => {
-                            self.found += 1;
-                            self.finish();
-                            match purpose {
-                                Purpose::List => return Ok(true),
-                                Purpose::Count(most) if self.found >= most => return Ok(false),
-                                Purpose::Count(_) => {}
-                            }
-                        }
-                        Node::Branch(branch) => {
-                            let sweeps = judge.is_none() && !branch.forced;
-                            if !(sweeps && self.sweep(purpose, meter, last_state)?) {
-                                self.descend(&branch, judge.as_deref_mut());
-                            }
-                        }
+                Step::Visit if self.states < SLICE => {
+                    self.visit(purpose, judge.as_deref_mut(), meter, last_state)?;
+                }
+                Step::Visit | Step::Idle => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn visit(
+        &mut self,
+        purpose: Purpose,
+        mut judge: Option<&mut (dyn Judge + '_)>,
+        meter: &mut Meter,
+        last_state: u64,
+    ) -> Result<(), Stop> {
+        meter.tick()?;
+        self.states += 1;
+        self.experience += 1;
+        match examine(&mut *self.board, judge.as_deref_mut())? {
+            Node::Dead => self.finish(),
+            Node::Solved => {
+                self.found += 1;
+                if purpose == Purpose::List {
+                    self.listed.push(self.path().collect());
+                }
+                self.finish();
+            }
+            Node::Branch(branch) => {
+                let sweeps = judge.is_none() && !branch.forced;
+                match sweeps.then(|| self.sweep(purpose, meter, last_state)).flatten() {
+                    Some(Swept { solutions: Some(solutions), states, .. }) => {
+                        self.found += u128::from(solutions);
+                        self.experience += states;
+                        self.finish();
+                        meter.tick_many(states)?;
+                    }
+                    // Even after a stop the walk takes its step, so that the shortest run gains.
+                    failed => {
+                        self.descend(&branch, judge);
+                        failed.and_then(|swept| swept.stop).map_or(Ok(()), Err)?;
                     }
                 }
             }
         }
+        Ok(())
     }
 
-    /// Counts the whole subtree at once, if that is worth trying. Says whether it did.
-    fn sweep(
-        &mut self,
-        purpose: Purpose,
-        meter: &mut Meter,
-        last_state: u64,
-    ) -> Result<bool, Stop> {
-        /// A sweep cannot stop at the last solution wanted, so it is for those who want many.
-        const FEWEST_WANTED: u128 = 1000;
-        let (Some(sweeper), Purpose::Count(FEWEST_WANTED..)) = (&mut self.sweeper, purpose) else {
-            return Ok(false);
+    /// Searches the whole subtree at once, if that is worth trying.
+    fn sweep(&mut self, purpose: Purpose, meter: &mut Meter, last_state: u64) -> Option<Swept> {
+        // A sweep cannot stop at the last solution wanted. So unless a great many are, its budget
+        // is in step with the work so far, and first solutions come about as soon as without it.
+        let mut budget = match purpose {
+            Purpose::Count(GREAT_MANY..) => u64::MAX,
+            _ if self.experience < SLICE => return None,
+            _ => self.experience * 2,
         };
-        let depth = self.frames.len();
-        let swept = sweeper.sweep(&self.matrix, &*self.board, depth, meter, last_state);
-        let Some(swept) = swept else { return Ok(false) };
+        let sweeper = self.sweeper.as_mut()?;
+        if last_state != u64::MAX {
+            budget = budget.min(last_state.saturating_sub(meter.stats().states + 1));
+        }
+        let (matrix, board, depth) = (&*self.matrix, &*self.board, self.frames.len());
+        let listed = (purpose == Purpose::List).then_some(&mut self.listed);
+        let swept = sweeper.sweep(Request { matrix, board, depth, budget, listed }, meter)?;
         self.states += swept.states;
-        let Some(solutions) = swept.solutions else {
-            self.board.effort().add(swept.states as usize * 16);
-            return Ok(false);
-        };
-        self.found += u128::from(solutions);
-        self.finish();
-        meter.tick_many(swept.states).map(|()| true)
+        self.board.effort().add(STEPS_OF_A_SWEEP);
+        if swept.solutions.is_none() {
+            self.listed.clear();
+        }
+        for solution in &mut self.listed {
+            solution.extend(self.frames.iter().map(|frame| frame.option));
+        }
+        Some(swept)
     }
 
     /// Frees the sweeper's storage, which the meter that ran the walk accounts for.

@@ -1,4 +1,8 @@
 //! The exact-cover engine, through its public API.
 
 mod brute;
+mod building;
+mod classics;
+mod limits;
+mod parts;
 mod random;

@@ -1,21 +1,20 @@
 //! A block of nodes at one depth of a sweep, stored word by word so that a node is a vector lane.
-//!
-//! The loops over lanes have fixed lengths and no branches, which lets the compiler vectorise
-//! them. Their arithmetic is `wrapping` only so that builds with overflow checks do the same.
 
-use super::pack::{BITS, Item, Packed};
+use super::pack::{BITS, Item, Packed, WORDS};
 use crate::Stop;
-use crate::cover::matrix::with_room;
+use crate::cover::isa::{LANES, Simd};
+use crate::cover::matrix::{Matrix, contains, members, with_room};
 
 /// A node's number in its block is a `u8`.
 const NODES: usize = 256;
-/// The nodes that are examined together.
-const LANES: usize = 32;
+/// The vectors of nodes that are examined together, as a *group*.
+const VECTORS: usize = 4;
+const GROUP: usize = VECTORS * LANES;
 
 /// A node's *key* has the branches of its scarcest item above that item's choice. The key of a
 /// node with no open item is higher than any such, and has choice 0.
 const CHOICE_BITS: u32 = BITS.ilog2();
-const NONE_OPEN: u32 = u32::MAX << CHOICE_BITS;
+const NONE_OPEN: u64 = (u32::MAX << CHOICE_BITS) as u64;
 
 /// One word of every node.
 #[derive(Clone, Copy)]
@@ -24,8 +23,13 @@ struct Plane([u64; NODES]);
 
 impl Plane {
     #[inline(always)]
-    fn group(&self, group: usize) -> &[u64; LANES] {
-        &self.0.as_chunks().0[group]
+    fn group(&self, group: usize) -> &[[u64; LANES]; VECTORS] {
+        &self.0.as_chunks().0.as_chunks().0[group % (NODES / GROUP)]
+    }
+
+    #[inline(always)]
+    fn group_mut(&mut self, group: usize) -> &mut [[u64; LANES]; VECTORS] {
+        &mut self.0.as_chunks_mut().0.as_chunks_mut().0[group % (NODES / GROUP)]
     }
 }
 
@@ -39,11 +43,15 @@ struct Branches {
 
 pub(super) struct Block {
     len: usize,
+    parents: [u8; NODES],
+    options: [u16; NODES],
     /// The live options and the flags of the open items.
     live: Vec<Plane>,
     /// The options chosen since the root, if an item may take several.
     chosen: Vec<Plane>,
-    keys: [u32; NODES],
+    /// The bits that are live in any node.
+    union: [u64; WORDS],
+    keys: Plane,
     /// The first `pending` are still to be taken.
     branches: Vec<Branches>,
     pending: usize,
@@ -58,7 +66,17 @@ impl Block {
         let (mut live, mut branches) = (with_room(words)?, with_room(words * NODES)?);
         live.resize(words, Plane([0; NODES]));
         branches.resize(words * NODES, Branches::default());
-        Ok(Self { len: 0, live, chosen: with_room(words)?, keys: [0; NODES], branches, pending: 0 })
+        Ok(Self {
+            len: 0,
+            parents: [0; NODES],
+            options: [0; NODES],
+            live,
+            chosen: with_room(words)?,
+            union: [0; WORDS],
+            keys: Plane([0; NODES]),
+            branches,
+            pending: 0,
+        })
     }
 
     pub fn words(&self) -> usize {
@@ -74,6 +92,7 @@ impl Block {
     pub fn plant(&mut self, packed: &Packed) {
         self.len = 1;
         self.live.iter_mut().zip(packed.root).for_each(|(plane, word)| plane.0[0] = word);
+        self.union = packed.root;
         if packed.multiple {
             self.chosen.resize(self.words(), Plane([0; NODES]));
             self.chosen.iter_mut().for_each(|plane| plane.0[0] = 0);
@@ -83,26 +102,29 @@ impl Block {
     /// Fills this block with children of the nodes above, and says how many.
     #[inline(always)]
     pub fn descend_from(&mut self, above: &mut Self, packed: &Packed) -> usize {
-        let (mut parents, mut options) = ([0; NODES], [0; NODES]);
-        self.len = above.take_branches(&mut parents, &mut options);
-        let (parents, options) = (&parents[..self.len], &options[..self.len]);
+        self.len = above.take_branches(&mut self.parents, &mut self.options);
+        let (parents, options, len) = (&self.parents, &self.options, self.len.min(NODES));
         for (word, rows) in packed.rows[..packed.words].iter().enumerate() {
-            let (live, old) = (&mut self.live[word].0, &above.live[word].0);
-            for ((live, &parent), &option) in live.iter_mut().zip(parents).zip(options) {
-                *live = old[usize::from(parent)] & rows[usize::from(option) % BITS];
+            let (live, old, mut union) = (&mut self.live[word].0, &above.live[word].0, 0);
+            for node in 0..len {
+                live[node] =
+                    old[usize::from(parents[node])] & rows[usize::from(options[node]) % BITS];
+                union |= live[node];
             }
+            self.union[word] = union;
         }
         if packed.multiple {
-            self.chosen.resize(self.words(), Plane([0; NODES]));
+            self.chosen.resize(self.live.len(), Plane([0; NODES]));
             for (word, choices) in packed.choices[..packed.words].iter().enumerate() {
-                let nodes = self.live[word].0.iter_mut().zip(&mut self.chosen[word].0);
-                for (((live, chosen), &parent), &option) in nodes.zip(parents).zip(options) {
-                    let (parent, option) = (usize::from(parent), usize::from(option));
+                let (live, chosen) = (&mut self.live[word].0, &mut self.chosen[word].0);
+                let old = &above.chosen[word].0;
+                for node in 0..len {
+                    let (parent, option) = (usize::from(parents[node]), usize::from(options[node]));
                     let own = u64::from(option / 64 == word) << (option % 64);
                     let earlier = if option / 64 < word { 0 } else { own.wrapping_sub(1) };
                     // The option is the first that the item takes, so no set is met twice.
-                    *live &= !(choices[above.keys[parent] as usize % BITS] & earlier);
-                    *chosen = above.chosen[word].0[parent] | own;
+                    live[node] &= !(choices[above.keys.0[parent] as usize % BITS] & earlier);
+                    chosen[node] = old[parent] | own;
                 }
             }
         }
@@ -114,17 +136,20 @@ impl Block {
     fn take_branches(&mut self, parents: &mut [u8; NODES], options: &mut [u16; NODES]) -> usize {
         let mut taken = 0;
         while self.pending > 0 && taken < NODES {
-            let start = self.pending.saturating_sub(NODES - taken);
+            let start = self.pending.saturating_sub((NODES - taken).min(64));
             let entries = &mut self.branches[start..self.pending];
-            let mut kept = 0;
-            for index in 0..entries.len() {
-                let mut entry = entries[index];
+            let mut unfinished = 0;
+            for (index, entry) in entries.iter_mut().enumerate() {
                 parents[(taken + index) % NODES] = entry.node;
                 options[(taken + index) % NODES] =
                     entry.first_bit | entry.options.trailing_zeros() as u16;
                 entry.options &= entry.options.wrapping_sub(1);
-                entries[kept] = entry;
-                kept += usize::from(entry.options != 0);
+                unfinished |= u64::from(entry.options != 0) << (index % 64);
+            }
+            let mut kept = 0;
+            for index in members(&[unfinished]) {
+                entries[kept] = entries[index];
+                kept += 1;
             }
             taken += entries.len();
             self.pending = start + kept;
@@ -132,87 +157,143 @@ impl Block {
         taken
     }
 
-    /// Finds each node's scarcest item and lists its branches. Returns the number of solutions.
+    /// Finds each node's scarcest item and lists its branches. Returns the steps that it took.
     #[inline(always)]
-    pub fn examine(&mut self, packed: &Packed) -> u64 {
-        for group in 0..self.len.div_ceil(LANES) {
+    pub fn examine(&mut self, simd: impl Simd, matrix: &Matrix, packed: &mut Packed) -> usize {
+        for group in 0..self.len.div_ceil(GROUP) {
             for item in &packed.capped {
-                self.close_if_full(item, group, packed);
+                self.close_if_full(simd, item, group, packed);
             }
-            self.keys.as_chunks_mut().0[group] = self.scarcest(group, packed);
+            self.find_keys(simd, group, packed);
         }
 
         // A node with no open item is a solution, and may still take any live option.
-        let (mut survivors, mut len, mut solutions) = ([0; NODES], 0, 0_u64);
-        for (node, &key) in self.keys[..self.len].iter().enumerate() {
-            solutions = solutions.wrapping_add(u64::from(key == NONE_OPEN));
-            survivors[len % NODES] = node as u8;
-            len += usize::from(key >> CHOICE_BITS != 0);
-        }
-        let mut pending = 0;
-        for (word, choices) in packed.choices[..packed.words].iter().enumerate() {
-            let (live, first_bit) = (&self.live[word].0, word as u16 * 64);
-            for &node in &survivors[..len] {
-                let choice = self.keys[usize::from(node)] as usize % BITS;
-                let options = live[usize::from(node)] & choices[choice];
-                self.branches[pending] = Branches { options, first_bit, node };
-                pending += usize::from(options != 0);
+        let (keys, mut survivors, mut len) = (&self.keys.0[..self.len], [0; NODES], 0);
+        for_each_kept(
+            keys,
+            |key| key >> CHOICE_BITS != 0,
+            |node, _| {
+                survivors[len % NODES] = node as u8;
+                len += 1;
+            },
+        );
+        let (mut pending, mut options) = (0, [0; NODES]);
+        for word in 0..packed.words {
+            let (live, choices) = (&self.live[word].0, &packed.choices[word]);
+            for index in 0..len.min(NODES) {
+                let node = usize::from(survivors[index]);
+                options[index] = live[node] & choices[self.keys.0[node] as usize % BITS];
             }
+            let (branches, first_bit, mut wanted) = (&mut self.branches[..], word as u16 * 64, 0);
+            for_each_kept(
+                &options[..len],
+                |options| options != 0,
+                |index, options| {
+                    branches[pending] =
+                        Branches { options, first_bit, node: survivors[index % NODES] };
+                    pending += 1;
+                    wanted |= options;
+                },
+            );
+            packed.want_rows(matrix, word, wanted);
         }
         self.pending = pending;
-        solutions
+        self.len.div_ceil(GROUP) * packed.terms.len()
+    }
+
+    /// The nodes that are solutions.
+    #[inline(always)]
+    pub fn solutions(&self) -> impl Iterator<Item = usize> {
+        (0..self.len.min(NODES)).filter(|&node| self.keys.0[node] == NONE_OPEN)
+    }
+
+    /// A node's parent in the block above, and the bit of the option that leads from it.
+    pub fn origin(&self, node: usize) -> (usize, usize) {
+        (self.parents[node].into(), self.options[node].into())
     }
 
     #[inline(always)]
-    fn close_if_full(&mut self, item: &Item, group: usize, packed: &Packed) {
-        let used = count(&self.chosen, group, item, packed);
+    fn close_if_full(&mut self, simd: impl Simd, item: &Item, group: usize, packed: &Packed) {
+        let mut full = count(simd, &self.chosen, group, item, packed);
+        for used in &mut full {
+            *used = simd.negative(simd.sub(simd.splat(item.room - 1), *used));
+        }
         for term in &packed.terms[item.terms.clone()] {
-            let live = &mut self.live[term.word].0.as_chunks_mut::<LANES>().0[group];
-            for lane in 0..LANES {
-                live[lane] &= if used[lane] == item.room { !term.mask } else { u64::MAX };
+            let live = self.live[term.word].group_mut(group);
+            for vector in 0..VECTORS {
+                let closed = simd.and(full[vector], simd.splat(term.mask));
+                live[vector] = simd.lanes(simd.and_not(closed, simd.load(&live[vector])));
             }
         }
     }
 
     #[inline(always)]
-    fn scarcest(&self, group: usize, packed: &Packed) -> [u32; LANES] {
-        let mut keys = [u64::from(NONE_OPEN); LANES];
+    fn find_keys(&mut self, simd: impl Simd, group: usize, packed: &Packed) {
+        let (mut keys, shift) = ([simd.splat(NONE_OPEN); VECTORS], simd.splat(CHOICE_BITS.into()));
         for item in &packed.flagged {
+            if !contains(&self.union, item.flag % BITS) {
+                continue;
+            }
             // Less the flag, the count is the branches. A covered item's count of 0 wraps round.
-            let counts = count(&self.live, group, item, packed);
-            let offset = item.choice.wrapping_sub(1 << CHOICE_BITS);
-            for lane in 0..LANES {
-                keys[lane] = keys[lane].min((counts[lane] << CHOICE_BITS).wrapping_add(offset));
+            let counts = count(simd, &self.live, group, item, packed);
+            let offset = simd.splat(item.choice.wrapping_sub(1 << CHOICE_BITS));
+            for vector in 0..VECTORS {
+                let key = simd.add(simd.shift_left(counts[vector], shift), offset);
+                keys[vector] = simd.min_low(keys[vector], key);
             }
         }
         for item in &packed.needy {
-            let used = count(&self.chosen, group, item, packed);
-            let options = count(&self.live, group, item, packed);
-            for lane in 0..LANES {
-                let need = item.need.wrapping_sub(used[lane] as i64);
-                let branches = (options[lane] as i64).wrapping_add(1).wrapping_sub(need).max(0);
-                let key = (branches as u64) << CHOICE_BITS | item.choice;
-                keys[lane] = keys[lane].min(if need > 0 { key } else { u64::MAX });
+            let used = count(simd, &self.chosen, group, item, packed);
+            let options = count(simd, &self.live, group, item, packed);
+            for vector in 0..VECTORS {
+                let after_next = simd.sub(simd.splat(item.need - 1), used[vector]);
+                let branches = simd.sub(options[vector], after_next);
+                let branches = simd.and_not(simd.negative(branches), branches);
+                let key = simd.or(simd.shift_left(branches, shift), simd.splat(item.choice));
+                // An item that needs no more has a key of all ones.
+                keys[vector] = simd.min_low(keys[vector], simd.or(key, simd.negative(after_next)));
             }
         }
-        let mut narrow = [0; LANES];
-        for lane in 0..LANES {
-            narrow[lane] = keys[lane] as u32;
+        for (vector, lanes) in self.keys.group_mut(group).iter_mut().enumerate() {
+            *lanes = simd.lanes(keys[vector]);
         }
-        narrow
+    }
+}
+
+/// Visits the values that pass a test. The tests go into a bitset first, so that no branch and no
+/// address of a store waits for one.
+#[inline(always)]
+fn for_each_kept(values: &[u64], test: impl Fn(u64) -> bool, mut visit: impl FnMut(usize, u64)) {
+    for (chunk, values) in values.chunks(64).enumerate() {
+        let mut kept = 0;
+        for (index, &value) in values.iter().enumerate() {
+            kept |= u64::from(test(value)) << (index % 64);
+        }
+        for index in members(&[kept]) {
+            visit(chunk * 64 + index, values[index]);
+        }
     }
 }
 
 /// For each node of a group, how many members of its set are in an item's mask.
 #[inline(always)]
-fn count(sets: &[Plane], group: usize, item: &Item, packed: &Packed) -> [u64; LANES] {
-    let mut counts = [0_u64; LANES];
+fn count<S: Simd>(
+    simd: S,
+    sets: &[Plane],
+    group: usize,
+    item: &Item,
+    packed: &Packed,
+) -> [S::Vector; VECTORS] {
+    let mut tallies = [simd.splat(0); VECTORS];
     for term in &packed.terms[item.terms.clone()] {
-        let words = sets[term.word].group(group);
-        for lane in 0..LANES {
-            let shared = (words[lane] & term.mask).count_ones();
-            counts[lane] = counts[lane].wrapping_add(shared.into());
+        let (words, mask) = (sets[term.word].group(group), simd.splat(term.mask));
+        for vector in 0..VECTORS {
+            tallies[vector] =
+                simd.tally(tallies[vector], simd.and(simd.load(&words[vector]), mask));
         }
     }
-    counts
+    for tally in &mut tallies {
+        *tally = simd.total(*tally);
+    }
+    tallies
 }

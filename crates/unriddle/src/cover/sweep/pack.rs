@@ -8,17 +8,17 @@ use std::ops::Range;
 
 use crate::Stop;
 use crate::cover::OptionId;
-use crate::cover::board::Board;
-use crate::cover::matrix::{Matrix, insert, members, with_room};
+use crate::cover::board::{Board, Needs};
+use crate::cover::matrix::{Matrix, Use, members, with_room};
 
 pub(super) const WORDS: usize = 16;
 pub(super) const BITS: usize = WORDS * 64;
 /// The most classes of use, and the most uses, that are packed. They bound a sweep's time.
-const SLOTS: usize = 4096;
-const USES: usize = 1 << 15;
+const SLOTS: usize = 2048;
+const USES: usize = 1 << 16;
 const NO_SLOT: u16 = u16::MAX;
 
-type Set = [u64; WORDS];
+pub(super) type Set = [u64; WORDS];
 
 /// A word of an item's mask that is not zero.
 #[derive(Clone, Copy)]
@@ -32,7 +32,8 @@ pub(super) struct Item {
     /// Its place in [`Packed::choices`].
     pub choice: u64,
     pub terms: Range<usize>,
-    pub need: i64,
+    pub flag: usize,
+    pub need: u64,
     pub room: u64,
 }
 
@@ -43,8 +44,10 @@ pub(super) struct Packed {
     pub words: usize,
     /// The root's options and flags.
     pub root: Set,
-    /// For each word, by an option's bit: what is left after choosing the option.
+    /// For each word, by an option's bit: what is left after choosing the option. Many options are
+    /// never chosen, so a row is made when it is first wanted.
     pub rows: Vec<Plane>,
+    has_row: Set,
     /// For each word, by [`Item::choice`]: the options to branch on. Choice 0 is every option, for
     /// a node with no open item.
     pub choices: Vec<Plane>,
@@ -57,13 +60,13 @@ pub(super) struct Packed {
     pub capped: Vec<Item>,
     /// Whether an item may take several options, so that a branch must exclude those before it.
     pub multiple: bool,
-    /// The slot of each class of use, and for each slot its class and the bits that use it.
+    /// The slot of each class of use. A slot has the class, its flag if any, and its mask: at first
+    /// the bits that use it, and in the end the bits that a use of it rules out.
     slots: Vec<u16>,
-    classes: Vec<u32>,
+    classes: Vec<(u32, u16)>,
     masks: Vec<Set>,
-    /// Each live option's bit and the end of its slots in `uses`.
-    options: Vec<(u16, u16)>,
-    uses: Vec<u16>,
+    /// The option of each bit that is no flag.
+    pub options: Vec<OptionId>,
 }
 
 impl Packed {
@@ -74,11 +77,8 @@ impl Packed {
 
     pub fn bytes(matrix: &Matrix) -> usize {
         let (words, slots) = Self::capacities(matrix);
-        let slot = size_of::<Set>() + 4 + 2 * (words * size_of::<Term>() + 2 * size_of::<Item>());
-        2 * words * size_of::<Plane>()
-            + slots * slot
-            + 2 * (matrix.classes.len() + matrix.uses.len().min(USES))
-            + 4 * BITS
+        let slot = size_of::<Set>() + 8 + 2 * (words * size_of::<Term>() + 2 * size_of::<Item>());
+        2 * words * size_of::<Plane>() + slots * slot + 2 * matrix.classes.len() + 4 * BITS
     }
 
     pub fn new(matrix: &Matrix) -> Result<Self, Stop> {
@@ -87,70 +87,57 @@ impl Packed {
             words: 0,
             root: [0; WORDS],
             rows: with_room(words)?,
+            has_row: [0; WORDS],
             choices: with_room(words)?,
             terms: Vec::new(),
             flagged: Vec::new(),
             needy: Vec::new(),
             capped: Vec::new(),
-            multiple: false,
+            multiple: !matrix.exact,
             slots: with_room(matrix.classes.len())?,
             classes: with_room(slots)?,
             masks: with_room(slots)?,
-            options: with_room(BITS)?,
-            uses: with_room(matrix.uses.len().min(USES))?,
+            options: vec![OptionId(0); BITS],
         };
         packed.slots.resize(matrix.classes.len(), NO_SLOT);
         Ok(packed)
     }
 
-    /// Packs the board's node, in which each open item has a live option. Says whether it fits.
+    /// Packs the board's node, in which each open item has a live option. `None` if it is too big.
     #[inline(always)]
-    pub fn pack(&mut self, matrix: &Matrix, board: &dyn Board) -> bool {
-        let fits = self.number(matrix, board).is_some() && self.list_items(matrix, board);
-        if fits {
-            self.make_rows(matrix, board);
-        }
-        for class in self.classes.drain(..) {
+    pub fn pack(&mut self, matrix: &Matrix, board: &dyn Board) -> Option<()> {
+        for (class, _) in self.classes.drain(..) {
             self.slots[class as usize] = NO_SLOT;
         }
-        fits
+        self.masks.clear();
+        self.has_row = [0; WORDS];
+        self.number(matrix, board)?;
+        self.list_items(matrix, board.needs())?;
+        self.find_clashes(matrix, board.needs());
+        Some(())
     }
 
     /// Hands out the bits, and fills the mask of each class of use.
     #[inline(always)]
     fn number(&mut self, matrix: &Matrix, board: &dyn Board) -> Option<()> {
-        let (needs, mut bits) = (board.needs(), 0);
-        self.masks.clear();
-        self.options.clear();
-        self.uses.clear();
-        let mut options = [0; WORDS];
-        for option in members(board.live()) {
-            let uses = matrix.uses_of(OptionId::new(option));
-            if bits >= BITS || self.uses.len() + uses.len() > USES {
+        let (needs, mut bits, mut used, mut options) = (board.needs(), 0, 0, [0; WORDS]);
+        for option in members(board.live()).map(|option| OptionId(option as u32)) {
+            let uses = matrix.uses_of(option);
+            used += uses.len();
+            if bits >= BITS || used > USES {
                 return None;
             }
-            let bit = bits;
+            let (word, own) = (bits / 64, 1 << (bits % 64));
+            self.options[bits] = option;
+            options[word] |= own;
             bits += 1;
-            insert(&mut options, bit);
             for used in uses {
-                let item = used.item as usize;
-                // An item with no room has been given its colour, and the live options agree.
-                let room = needs.room(matrix, item);
-                if room <= 0 {
-                    continue;
+                let mut slot = self.slots[used.class as usize];
+                if slot == NO_SLOT {
+                    slot = self.new_slot(*used, matrix, needs, &mut bits)?;
                 }
-                if self.slots[item] == NO_SLOT && room == 1 && needs.need[item] == 1 {
-                    // Beside the item's first option, the flag seldom costs its mask a word.
-                    self.mark(used.item, Some(bits).filter(|&flag| flag < BITS)?)?;
-                    bits += 1;
-                }
-                let mut slot = self.mark(used.item, bit)?;
-                if used.is_coloured() {
-                    slot = self.mark(used.class, bit)?;
-                }
-                self.uses.push(slot);
+                self.masks[usize::from(slot)][word] |= own;
             }
-            self.options.push((bit as u16, self.uses.len() as u16));
         }
         self.words = bits.div_ceil(64);
         if self.rows.len() < self.words {
@@ -164,97 +151,117 @@ impl Packed {
         Some(())
     }
 
-    /// Adds a bit to the mask of a class, and gives the class's slot.
+    /// Gives a slot to a use's class, and before that to its item.
     #[inline(always)]
-    fn mark(&mut self, class: u32, bit: usize) -> Option<u16> {
-        let slot = &mut self.slots[class as usize];
-        if *slot == NO_SLOT {
+    fn new_slot(
+        &mut self,
+        used: Use,
+        matrix: &Matrix,
+        needs: &Needs,
+        bits: &mut usize,
+    ) -> Option<u16> {
+        for class in [used.item, used.class] {
+            if self.slots[class as usize] != NO_SLOT {
+                continue;
+            }
             if self.masks.len() == SLOTS {
                 return None;
             }
-            *slot = self.masks.len() as u16;
+            let (item, slot) = (used.item as usize, self.masks.len());
+            self.slots[class as usize] = slot as u16;
+            self.classes.push((class, *bits as u16));
             self.masks.push([0; WORDS]);
-            self.classes.push(class);
+            // Beside the item's first option, the flag seldom costs its mask a word.
+            if needs.need[item] == 1 && needs.room(matrix, item) == 1 {
+                *self.masks[slot].get_mut(*bits / 64)? |= 1 << (*bits % 64);
+                *bits += 1;
+            }
         }
-        insert(&mut self.masks[usize::from(*slot)], bit % BITS);
-        Some(*slot)
+        Some(self.slots[used.class as usize])
     }
 
     #[inline(always)]
-    fn list_items(&mut self, matrix: &Matrix, board: &dyn Board) -> bool {
-        let needs = board.needs();
+    fn list_items(&mut self, matrix: &Matrix, needs: &Needs) -> Option<()> {
         self.terms.clear();
         for items in [&mut self.flagged, &mut self.needy, &mut self.capped] {
             items.clear();
         }
         // Ties go to the item declared first, as in the walk.
-        let mut choice = 0;
-        for item in members(&needs.open) {
-            choice += 1;
-            if choice == BITS || self.slots[item] == NO_SLOT {
-                return false;
+        for (index, item) in members(&needs.open).enumerate() {
+            let (slot, choice) = (usize::from(self.slots[item]), index + 1);
+            let mask = self.masks.get(slot).filter(|_| choice < BITS)?;
+            for (word, plane) in self.choices[..self.words].iter_mut().enumerate() {
+                plane[choice] = mask[word] & plane[0];
             }
-            let mask = self.masks[usize::from(self.slots[item])];
-            for (plane, mask) in self.choices[..self.words].iter_mut().zip(mask) {
-                plane[choice] = mask & plane[0];
-            }
-            let (need, room) = (needs.need[item], needs.room(matrix, item));
-            let item = self.item(&mask, choice, need, room);
-            if room == 1 { &mut self.flagged } else { &mut self.needy }.push(item);
+            let item = self.item(slot, choice, needs.need[item], needs.room(matrix, item));
+            if item.room == 1 { &mut self.flagged } else { &mut self.needy }.push(item);
         }
-        if matrix.exact {
-            self.multiple = false;
-            return true;
-        }
-        for slot in 0..self.classes.len() {
-            let (item, mask) = (self.classes[slot] as usize, self.masks[slot]);
+        for slot in 0..if self.multiple { self.classes.len() } else { 0 } {
+            let item = self.classes[slot].0 as usize;
             if item < matrix.columns.len() {
+                let size: u32 = self.masks[slot].iter().map(|word| word.count_ones()).sum();
                 let room = needs.room(matrix, item);
-                if room > 1 && mask.iter().map(|word| word.count_ones() as i32).sum::<i32>() > room
-                {
-                    let item = self.item(&mask, 0, 0, room);
+                if (2..size as i32).contains(&room) {
+                    let item = self.item(slot, 0, 0, room);
                     self.capped.push(item);
                 }
             }
         }
-        self.multiple = true;
-        true
+        Some(())
     }
 
     #[inline(always)]
-    fn item(&mut self, mask: &Set, choice: usize, need: i32, room: i32) -> Item {
+    fn item(&mut self, slot: usize, choice: usize, need: i32, room: i32) -> Item {
         let start = self.terms.len();
-        let words = mask[..self.words].iter().enumerate().filter(|&(_, &mask)| mask != 0);
-        self.terms.extend(words.map(|(word, &mask)| Term { word, mask }));
-        let terms = start..self.terms.len();
-        Item { choice: choice as u64, terms, need: need.into(), room: room as u64 }
+        for (word, &mask) in self.masks[slot][..self.words].iter().enumerate() {
+            if mask != 0 {
+                self.terms.push(Term { word, mask });
+            }
+        }
+        let (terms, flag) = (start..self.terms.len(), self.classes[slot].1.into());
+        Item { choice: choice as u64, terms, flag, need: need as u64, room: room as u64 }
     }
 
+    /// Turns each mask into the bits that a use of its class rules out at once.
     #[inline(always)]
-    fn make_rows(&mut self, matrix: &Matrix, board: &dyn Board) {
-        // Each mask becomes what a use of its class rules out at once.
-        for (slot, &class) in self.classes.iter().enumerate() {
-            let item = matrix.classes[class as usize];
-            if item != class {
-                let all = self.masks[usize::from(self.slots[item as usize])];
-                self.masks[slot].iter_mut().zip(all).for_each(|(same, all)| *same ^= all);
-            } else if board.needs().room(matrix, item as usize) > 1 {
+    fn find_clashes(&mut self, matrix: &Matrix, needs: &Needs) {
+        let item_of = |class: u32| matrix.classes[class as usize] as usize;
+        for (slot, &(class, _)) in self.classes.iter().enumerate() {
+            let (item, colour) = (item_of(class), self.masks[slot]);
+            if item != class as usize {
+                unite(&mut self.masks[usize::from(self.slots[item])], &colour);
+            } else if needs.room(matrix, item) > 1 {
                 self.masks[slot] = [0; WORDS];
             }
         }
-        let mut start = 0;
-        for &(bit, end) in &self.options {
-            let (bit, end) = (usize::from(bit) % BITS, usize::from(end));
-            let mut clashes = [0; WORDS];
-            for &slot in &self.uses[start..end] {
-                let mask = &self.masks[usize::from(slot)];
-                clashes.iter_mut().zip(mask).for_each(|(clashes, mask)| *clashes |= mask);
+        // Where an item has been given its colour, the live options agree, and this leaves none.
+        for (slot, &(class, _)) in self.classes.iter().enumerate() {
+            if item_of(class) != class as usize {
+                let all = self.masks[usize::from(self.slots[item_of(class)])];
+                self.masks[slot] = std::array::from_fn(|word| all[word] ^ self.masks[slot][word]);
             }
-            for (plane, clashes) in self.rows[..self.words].iter_mut().zip(clashes) {
-                plane[bit] = !clashes;
-            }
-            self.rows[bit / 64][bit] &= !(1 << (bit % 64));
-            start = end;
         }
     }
+
+    /// Sees that the options in one word of a set have their rows.
+    #[inline(always)]
+    pub fn want_rows(&mut self, matrix: &Matrix, word: usize, options: u64) {
+        let new = options & !self.has_row[word];
+        self.has_row[word] |= new;
+        for bit in members(&[new]).map(|bit| (word * 64 + bit) % BITS) {
+            let mut clashes = [0; WORDS];
+            for used in matrix.uses_of(self.options[bit]) {
+                unite(&mut clashes, &self.masks[usize::from(self.slots[used.class as usize])]);
+            }
+            for (word, plane) in self.rows[..self.words].iter_mut().enumerate() {
+                plane[bit] = !clashes[word];
+            }
+            self.rows[word][bit] &= !(1 << (bit % 64));
+        }
+    }
+}
+
+#[inline(always)]
+fn unite(set: &mut Set, other: &Set) {
+    *set = std::array::from_fn(|word| set[word] | other[word]);
 }
