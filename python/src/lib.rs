@@ -1,0 +1,27 @@
+//! `unriddle._native`: what the Python package needs of the Rust crates, and nothing public.
+//!
+//! The package checks its arguments, and passes options as JSON.
+
+mod ask;
+mod cover;
+mod errors;
+mod interrupt;
+mod job;
+mod result;
+mod settings;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        ask::{ask_many, ask_one, generate},
+        cover::{Problem, Solver},
+        job::{Job, Worker},
+        result::{Reported, Stats, bare_picture, restore},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,75 @@
+"""The questions that can be put to a puzzle."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from . import _inputs, _native
+from ._inputs import Puzzle
+from ._native import Result
+from ._options import Options, checked, encoded, settings, text
+
+_READING = frozenset(["format", "box", "symbols", "level"])
+
+
+def solve(
+    puzzle: Puzzle, *, first: bool = False, grade: bool = False, **options: Unpack[Options]
+) -> Result:
+    """Finds a solution, and whether it is unique or shortest.
+
+    `puzzle` is the text of one puzzle, or the path of a file. `first` stops at the first valid
+    answer, and `grade` adds a unique puzzle's grade to the details. See `Options` for the rest.
+
+    Input that is not one puzzle raises `PuzzleError`. A puzzle with no solution, or a limit, gives
+    a `Result` that says so.
+    """
+    return _ask(puzzle, settings(options, first=first, grade=grade))
+
+
+def count(
+    puzzle: Puzzle, *, max_solutions: int | None = None, **options: Unpack[Options]
+) -> Result:
+    """Counts the solutions of a Sudoku, a Hashiwokakero or an exact cover, up to `max_solutions`.
+
+    The result's `count` is exact if its status is "counted", and otherwise a lower bound.
+    """
+    return _ask(puzzle, settings(options, verb="count", max_solutions=max_solutions))
+
+
+def verify(puzzle: Puzzle, answer: str, **options: Unpack[Options]) -> Result:
+    """Says whether an answer is "valid" or "wrong". `details["broken"]` has each broken rule."""
+    return _ask(puzzle, settings(options, verb="verify", answer=text("answer", answer)))
+
+
+def hint(puzzle: Puzzle, answer: str = "", **options: Unpack[Options]) -> Result:
+    """Gives the next step from a partial answer, or the mistake in it.
+
+    For a step, `details` has its `technique`, `place` and `text`, and the `answer` after it.
+    """
+    return _ask(puzzle, settings(options, verb="hint", answer=text("answer", answer)))
+
+
+def solve_many(
+    puzzles: Puzzle | Iterable[Puzzle],
+    *,
+    first: bool = False,
+    grade: bool = False,
+    **options: Unpack[Options],
+) -> list[Result]:
+    """Solves every puzzle of a text or a file, or of several, on all cores.
+
+    The results are in the input's order. A bad puzzle keeps its place, with the status "invalid".
+    """
+    asked, given = checked(options, first=first, grade=grade), _inputs.listed(puzzles)
+    is_plain = asked.get("kind", "sudoku") == "sudoku" and _READING.isdisjoint(asked)
+    if is_plain and (lines := _inputs.sudoku_lines(given)):
+        asked |= {"kind": "sudoku", "format": "line"}
+        return _native.ask_many([("text", lines)], encoded(asked), is_joined=True)[0]
+    results, left_out = _native.ask_many(_inputs.many(given), encoded(asked), is_joined=False)
+    _inputs.warn(left_out, depth=1)
+    return results
+
+
+def _ask(puzzle: Puzzle, asked: str) -> Result:
+    result, left_out = _native.ask_one(_inputs.one(puzzle), asked)
+    _inputs.warn(left_out, depth=2)
+    return result
