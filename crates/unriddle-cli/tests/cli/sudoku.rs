@@ -37,6 +37,8 @@ fn layouts(line: &str) -> Vec<String> {
         format!("sep=;\nsolution;\"Puzzle\"\n;\"{line}\"\n"),
         format!("id,quizzes\n7,'{}", line.replace('.', "0")),
         each(&|row| joined(row, " ")),
+        each(&|row| joined(&row.replace('.', "0"), ".0,") + ".0"),
+        drawn(line, |boxes| joined(&boxes.concat(), ";"), ";;;;;;;;"),
         each(&|row| format!("{row}\n")),
         each(&|row| format!("[{}],", joined(&row.replace('.', "0"), ", "))),
         each(&|row| format!("| {} |", joined(row, " | ").replace('.', " "))),
@@ -171,6 +173,12 @@ fn a_bad_puzzle_keeps_its_place_and_has_its_line_and_cause() {
     ] {
         assert!(solved.err.contains(cause), "{cause} is not in {}", solved.err);
     }
+}
+
+#[test]
+fn a_stray_entry_of_a_table_is_named_by_its_cell() {
+    let table = run(&["convert", MORNING, "--to", "csv"], "").out.replacen('9', "NaN", 1);
+    assert!(run(&["solve"], table).err.contains("line 2: the entry at r2c2 is neither"));
 }
 
 #[test]

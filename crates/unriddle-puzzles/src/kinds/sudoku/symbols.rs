@@ -15,11 +15,16 @@ pub(super) enum Mark {
     Character(char),
     /// A number of two digits.
     Number(u8),
+    /// Something longer, such as `NaN`.
+    Stray,
 }
 
 impl Mark {
-    /// The mark for a cell that separators set apart.
-    pub fn of_field(field: &str) -> Option<Self> {
+    /// The mark for a cell that spaces, or else delimiters, set apart.
+    pub fn of_field(field: &str, is_delimited: bool) -> Option<Self> {
+        // Tables of numbers write 3 as 3.0.
+        let is_number = |whole: &&str| whole.parse::<i8>().is_ok() && is_delimited;
+        let field = field.strip_suffix(".0").filter(is_number).unwrap_or(field);
         let mut characters = field.chars();
         match (characters.next(), characters.next(), characters.next()) {
             (None, ..) | (Some('-'), Some('1'), None) => Some(Self::Empty),

@@ -68,14 +68,19 @@ impl Block {
             let lines = if sure.len() < side && spaced.len() == side { spaced } else { sure };
             return Rows { lines, side, drawing: Some(drawing) };
         }
-        // Dashes or bare delimiters are a row of blanks where they fill the grid, and otherwise
-        // a rule or a gap.
-        let has_dashes = parsed.is_empty() || marks().any(|&mark| mark == Mark::Character('-'));
+        // Dashes or bare delimiters are a row of blanks where other rows have such blanks and they
+        // fill the grid. Otherwise they are a rule or a gap.
+        let is_used = |blank: Mark| {
+            parsed.is_empty()
+                || parsed
+                    .iter()
+                    .any(|row| row.marks.iter().rev().skip(1).any(|&mark| mark == blank))
+        };
+        let blanks =
+            [Mark::Empty, Mark::Character('-')].map(|blank| is_used(blank).then_some(blank));
         let may_be_row = |text: &str| {
             let marks = Row::of(text).marks;
-            let is_blank =
-                |&mark: &Mark| mark == Mark::Empty || has_dashes && mark == Mark::Character('-');
-            marks.len() == width && marks.iter().all(is_blank)
+            marks.len() == width && marks.iter().all(|&mark| blanks.contains(&Some(mark)))
         };
         let possible: Vec<_> =
             lines().filter(|(_, text)| is_sure(text) || may_be_row(text)).collect();

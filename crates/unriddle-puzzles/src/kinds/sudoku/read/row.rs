@@ -63,7 +63,11 @@ pub(super) fn is_title(text: &str) -> bool {
     let words: Vec<&str> = words(text).collect();
     let marks = || words.iter().flat_map(|word| word.chars());
     let (cells, letters) = (marks().count(), marks().filter(|mark| mark.is_alphabetic()).count());
-    if letters == 0 || words.len() >= 4 && words.iter().all(|word| word.len() <= 2) {
+    let is_spaced_row = words.len() >= 4 && words.iter().all(|word| word.len() <= 2);
+    if letters == 0
+        || is_spaced_row
+        || Row::delimited(text).is_some_and(|row| row.marks.contains(&Mark::Stray))
+    {
         return false;
     }
     if words.len() == 2
@@ -102,7 +106,8 @@ pub(super) struct Row {
 impl Row {
     pub fn of(text: &str) -> Self {
         Self::delimited(text).unwrap_or_else(|| {
-            let spaced: Option<Vec<_>> = words(text).map(Mark::of_field).collect();
+            let spaced: Option<Vec<_>> =
+                words(text).map(|word| Mark::of_field(word, false)).collect();
             // Two words of two marks are the two boxes of a 4x4 row.
             match spaced.filter(|marks| marks.len() > 3) {
                 Some(marks) => Self { marks, is_spaced: true },
@@ -127,9 +132,15 @@ impl Row {
             None => Some(segments(text))
                 .filter(|cells| cells.len() > LARGEST_SIDE.isqrt() || is_tight(cells))?,
         };
-        let bare = |field: &&str| Mark::of_field(field.trim().trim_matches(WRAPPING).trim());
-        let marks: Vec<_> = fields.iter().map(bare).collect::<Option<_>>()?;
-        (marks.len() > 3).then_some(Self { marks, is_spaced: true })
+        let is_delimited = text.contains(DELIMITERS);
+        let mark =
+            |field: &&str| Mark::of_field(field.trim().trim_matches(WRAPPING).trim(), is_delimited);
+        let marks: Vec<_> = fields.iter().map(|field| mark(field).unwrap_or(Mark::Stray)).collect();
+        let count = |kind: Mark| marks.iter().filter(|&&mark| mark == kind).count();
+        let (strays, written) = (count(Mark::Stray), marks.len() - count(Mark::Empty));
+        // A stray or two among sound cells is a damaged row. More is prose, or another layout.
+        let is_row = marks.len() > 3 && (strays == 0 || strays <= 2 && written > 2 * strays);
+        is_row.then_some(Self { marks, is_spaced: true })
     }
 }
 

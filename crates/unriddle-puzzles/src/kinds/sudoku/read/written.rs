@@ -57,14 +57,14 @@ impl Written {
         let value = |(cell, &mark): (usize, &Mark)| {
             alphabet.value(mark, self.side).ok_or_else(|| {
                 let written = match mark {
-                    Mark::Character(character) => character.to_string(),
-                    Mark::Number(number) => number.to_string(),
-                    Mark::Empty => String::new(),
+                    Mark::Character(character) => format!("`{character}`"),
+                    Mark::Number(number) => format!("`{number}`"),
+                    Mark::Empty | Mark::Stray => "the entry".to_owned(),
                 };
                 let (first, last) = (alphabet.symbol(1), alphabet.symbol(self.side as u8));
                 let line = self.lines[(cell / self.side).min(self.lines.len() - 1)];
                 let place = shape.name(cell);
-                Fault::at(line, format!("`{written}` at {place} is neither a blank nor a symbol from {first} to {last}"))
+                Fault::at(line, format!("{written} at {place} is neither a blank nor a symbol from {first} to {last}"))
             })
         };
         Ok(Grid {
