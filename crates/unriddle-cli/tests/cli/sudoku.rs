@@ -37,6 +37,8 @@ fn layouts(line: &str) -> Vec<String> {
         format!("sep=;\nsolution;\"Puzzle\"\n;\"{line}\"\n"),
         format!("id,quizzes\n7,'{}", line.replace('.', "0")),
         each(&|row| joined(row, " ")),
+        each(&|row| joined(row, ",")) + "\n\n,,,,,,,,\n,,,,,,,,",
+        format!("---------\n{line}\n---------"),
         each(&|row| joined(&row.replace('.', "0"), ".0,") + ".0"),
         drawn(line, |boxes| joined(&boxes.concat(), ";"), ";;;;;;;;"),
         each(&|row| format!("{row}\n")),

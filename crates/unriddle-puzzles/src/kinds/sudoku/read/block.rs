@@ -95,7 +95,7 @@ impl Block {
             }
         }
         Rows {
-            lines: if parsed.is_empty() && width > 25 { sure } else { possible },
+            lines: if parsed.is_empty() { sure } else { possible },
             side: width,
             drawing: None,
         }
