@@ -41,7 +41,11 @@ pub(super) fn resembles(text: &str) -> bool {
     let marks = || text.chars().filter(|&mark| !is_padding(mark));
     let strays = marks().filter(|&mark| cell(mark).is_none() && mark != '9').count();
     let has_word = text.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
+    // One word such as `NaN` among many cells is damage, and does not make the line a title.
+    let cells =
+        words(text).filter(|word| word.len() == 1 && !word.contains(char::is_alphabetic)).count();
     !has_word && marks().count() >= (3 * strays).max(1)
+        || cells >= 4 && cells + 1 == words(text).count()
 }
 
 /// Whether a line has only what rows are made of, and an island's number.

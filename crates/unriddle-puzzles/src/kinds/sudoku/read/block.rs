@@ -94,11 +94,7 @@ impl Block {
                 return Rows { lines: lines.clone(), side, drawing: None };
             }
         }
-        Rows {
-            lines: if parsed.is_empty() { sure } else { possible },
-            side: width,
-            drawing: None,
-        }
+        Rows { lines: if parsed.is_empty() { sure } else { possible }, side: width, drawing: None }
     }
 }
 
