@@ -42,7 +42,7 @@ impl Cells {
         }
         Err(format!(
             "the picture takes {columns} by {rows} characters, and the terminal gets at most \
-             {MOST_COLUMNS} by {MOST_ROWS}"
+             {MOST_COLUMNS} by {MOST_ROWS}; write it to a file"
         ))
     }
 

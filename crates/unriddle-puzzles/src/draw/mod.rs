@@ -9,7 +9,7 @@
 //! use unriddle_puzzles::draw::Picture;
 //! use unriddle_puzzles::input::{Feed, ReadOptions, Source};
 //!
-//! let sources = [Source::text("example", "1.34 3.12 2.43 4.21".replace(' ', "\n").as_str())];
+//! let sources = [Source::text("example", "1.34\n3.12\n2.43\n4.21")];
 //! let options = ReadOptions { kind: Some("sudoku".into()), ..ReadOptions::default() };
 //! let item = Feed::new(&sources, &options, &Limits::none()).next().unwrap();
 //! let svg = Picture::new(&item, Some("1234341221434321"))?.svg()?;
@@ -40,6 +40,7 @@ pub(crate) use font::{Weight, text_width};
 pub(crate) use ink::{Hue, Ink};
 pub(crate) use scene::{Drawing, Film, Frame, Reel, Scene, require_size};
 pub(crate) use shape::{Pen, Point, Shape};
+pub(crate) use sheet::one_line;
 
 use crate::ask::{Question, Request};
 use crate::input::Item;

@@ -5,8 +5,8 @@ use super::shape::{Point, Shape};
 
 /// A puzzle with whatever answer was given. Each error says why it is too large for that medium.
 ///
-/// Where an answer unfolds in time, the terminal and the still picture show the start if it wins,
-/// and otherwise the moment at which it ends.
+/// Where moves use the board up, the terminal and the still picture show the start if the answer
+/// wins, and otherwise the moment at which it ends.
 pub trait Scene {
     fn cells(&self) -> Result<Cells, String>;
 

@@ -45,8 +45,13 @@ pub fn one_line(text: &str) -> String {
     harmless(&start).into_owned() + marks.next().map_or("", |_| "…")
 }
 
+/// An item's title. A bare number says little, so the kind's name goes before it.
 pub fn title(item: &Item) -> Option<String> {
-    item.entry.title.as_deref().or(item.name()).map(one_line)
+    let title = one_line(item.entry.title.as_deref().or(item.name())?);
+    match item.kind.filter(|_| title.parse::<u64>().is_ok()) {
+        Some(kind) => Some(format!("{} {title}", proper_name(kind.about().name))),
+        None => Some(title),
+    }
 }
 
 /// The verdict in a sentence.
@@ -150,6 +155,25 @@ impl Sheet<'_> {
         }
         let size = (width + 2.0 * MARGIN, (bottom + MARGIN).ceil());
         Film { backdrop: Drawing { size, shapes }, frames }
+    }
+}
+
+impl Drawing {
+    /// The drawing with a note under it.
+    pub fn noted(mut self, note: &str) -> Self {
+        let (width, height) = (self.size.0.max(LEAST_WIDTH), self.size.1);
+        let (mut lines, place) = (Vec::new(), (height + 10.0, width));
+        let end = paragraph(
+            &mut lines,
+            &one_line(note),
+            place,
+            CAPTION_SIZE,
+            Weight::Regular,
+            Ink::Muted,
+        );
+        lines.iter_mut().for_each(|line| line.shift((-MARGIN, 0.0)));
+        self.shapes.append(&mut lines);
+        Self { size: (width, end - 4.0), ..self }
     }
 }
 
