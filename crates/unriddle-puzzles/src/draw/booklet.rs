@@ -11,7 +11,7 @@ use crate::input::Item;
 const MOST_LEAVES: u64 = 1000;
 const MOST_BYTES: usize = 32 << 20;
 /// Millimetres on paper to a pixel: two 9x9 Sudokus fit a row, or three of their answers.
-const SCALES: [f32; 2] = [0.2, 0.135];
+const SCALES: [f32; 2] = [0.217, 0.141];
 
 /// One puzzle of a booklet, with its answer.
 pub struct Leaf {
