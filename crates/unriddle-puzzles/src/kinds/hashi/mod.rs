@@ -20,6 +20,7 @@ mod network;
 mod position;
 mod residue;
 mod sat;
+mod scene;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ use self::check::Laid;
 use self::deduce::Halt;
 use self::position::Position;
 use crate::advice::{Grade, Hinted, Order, Step, Unmade};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Made, Puzzle, Reader, Searched, Task};
@@ -94,6 +96,10 @@ impl Puzzle for Board {
     fn differences(&self, first: &str, second: &str) -> Vec<String> {
         let links = |solution| answer::read(self, solution).unwrap_or_default();
         answer::differences(&links(first), &links(second))
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Ok(Box::new(scene::Bridged::new(self, answer)?))
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {
