@@ -155,6 +155,8 @@ fn a_solution_of_200_000_options_needs_no_deep_stack_and_no_square_memory() {
 
 #[test]
 fn a_solver_outlives_its_problem_on_another_thread() {
-    let mut solver = Solver::new(&queens(10));
+    let problem = queens(10);
+    let mut solver = Solver::new(&problem);
+    drop(problem);
     assert_eq!(std::thread::spawn(move || solver.count_solutions()).join().unwrap(), Ok(QUEENS_10));
 }

@@ -26,7 +26,7 @@ fn content(line: &str) -> Content<'_> {
         return Content::Blank;
     }
     // A line that is mostly entries, or all numbers, is a row, however damaged.
-    let cells = cells(rows(text).next().unwrap_or(text));
+    let Some(cells) = rows(text).next().map(cells) else { return Content::Words(text) };
     let entries = cells.iter().filter(|cell| entry(cell).is_some()).count();
     let numeric = cells.iter().all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok());
     if 2 * entries > cells.len() || numeric { Content::Rows } else { Content::Words(text) }
@@ -34,9 +34,9 @@ fn content(line: &str) -> Content<'_> {
 
 /// The rows of a line: one, or several in brackets as Python prints them.
 fn rows(line: &str) -> impl Iterator<Item = &str> {
-    let rows = line.split(']').map(|row| row.rsplit('[').next().unwrap_or(row));
-    let rows = rows.map(|row| row.trim().trim_end_matches([',', ';', ' ']));
-    rows.filter(|row| !row.is_empty())
+    let rows = line.split(['[', ']']).map(|row| row.trim().trim_end_matches([',', ';', ' ']));
+    // Round the brackets may stand `name =` or `array(` and `)`.
+    rows.filter(|row| !row.is_empty() && !row.ends_with(['=', '(']) && *row != ")")
 }
 
 /// The cells of a row. Between separators an empty cell is kept, so that no column shifts.
@@ -88,7 +88,8 @@ pub(super) fn fit(sample: &Sample) -> Option<Fit> {
     let reads = read(&mut Lines::of_text(&sample.text)).is_some_and(|entry| entry.puzzle.is_ok());
     if !reads || height < 2 || !has_one {
         // A row of three or more repeats an entry, so it is no line of DLX items.
-        return (first.len() > 2 && 2 * sound >= height).then_some(Fit::LastResort);
+        let fit = if has_one && sound >= 3 { Fit::Damaged } else { Fit::LastResort };
+        return (first.len() > 2 && 2 * sound >= height).then_some(fit);
     }
     // A Sudoku with 0 for its blanks is a square, or a line as long as a square.
     let is_sudoku = |side: usize| [4, 6, 8, 9].contains(&side);
@@ -173,8 +174,18 @@ struct Reading {
 impl Reading {
     fn row(&mut self, row: &str, words: &mut Vec<String>) -> Result<(), String> {
         let (entries, labelled) = entries(row)?;
+        if entries.is_empty() {
+            return Err("the row has no entries".to_owned());
+        }
         if self.names.is_empty() {
             let header = words.last().and_then(|line| header(line, entries.len(), labelled));
+            let is_wider = |line: &String| cells(line).len() > entries.len();
+            let in_columns = |line: &str| line.contains([';', ',', '\t']);
+            if header.is_none()
+                && words.last().is_some_and(|line| in_columns(line) && is_wider(line))
+            {
+                return Err("the row has fewer entries than the header above it".to_owned());
+            }
             words.truncate(words.len() - usize::from(header.is_some()));
             let numbered = || (1..=entries.len()).map(|column| format!("c{column}")).collect();
             (self.names, self.labelled) = (header.unwrap_or_else(numbered), labelled);

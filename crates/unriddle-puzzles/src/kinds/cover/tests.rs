@@ -52,6 +52,7 @@ fn a_fault_names_its_line_and_cause() {
         ("matrix", "1,,1\n,1,1\n", 1, "column 2 is empty"),
         ("matrix", "10\n01\n\n11\n", 4, "a blank line"),
         ("matrix", "10\nand so on\n01\n", 2, "is not a row"),
+        ("matrix", "a,b,c\n1,0,\n0,1,\n", 2, "fewer entries than the header"),
         ("matrix", "a,a\n1,0\n", 2, "`a` is declared twice"),
     ] {
         let fault = entries(format, text).remove(0).puzzle.err().expect(text);
