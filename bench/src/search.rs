@@ -84,7 +84,7 @@ fn races(bench: &Bench) -> Result<()> {
         ("Full BFS of the 2x5 sliding puzzle", "none", flood_peer, flood),
         (&on_boards, "none", fifteen_peer, fifteen),
         (&on_caves, "`Dense`", cave_peer, dense),
-        (&on_caves, "`Dense`, in the `cave` kind's own model", cave_peer, kind),
+        (&on_caves, "`Dense`, as the `cave` kind: read, solved and checked", cave_peer, kind),
         (&on_boards, "`InPlace`", fifteen_peer, in_place),
     ];
     let speeds = rows.map(|(_, _, peer, ours)| peer.seconds / ours.seconds);
@@ -143,31 +143,33 @@ fn latest_stop(side: &str) -> Result<Duration> {
 
 fn snakebird(bench: &Bench) -> Result<()> {
     table("Snakebird, whole process", &["Level", "Threads", "Moves", "States", "Time", "Memory"]);
-    let expected = bench.rows("snakebird/expected.tsv")?;
-    for level in
-        expected.iter().filter(|row| ["level16", "levelstar4"].contains(&&row["level"][..]))
-    {
-        for threads in ["1", "2"] {
+    let level = |name| std::fs::read_to_string(bench.data(&format!("snakebird/levels/{name}.txt")));
+    let star = level("levelstar4")?;
+    let levels = [
+        ("`level16`", level("level16")?, 65, &["1", "2"][..]),
+        ("`levelstar4`, walled in as jsnell/snakebird has it", walled_in(&star)?, 44, &["1", "2"]),
+        ("`levelstar4`", star, 40, &["2"]),
+    ];
+    for (name, text, moves, thread_counts) in levels {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, text)?;
+        for &threads in thread_counts {
             let mut command = bench.unriddle("solve --format json --threads");
-            command
-                .arg(threads)
-                .arg(bench.data(&format!("snakebird/levels/{}.txt", level["level"])));
-            let (run, mebibytes) = time_and_memory(&command)?;
+            let (run, mebibytes) = time_and_memory(command.arg(threads).arg(file.path()))?;
             let report = run.objects()?.pop().context("no report")?;
-            let (name, moves) = (format!("`{}`", level["level"]), report["cost"].to_string());
-            ensure!(report["status"] == "optimal" && moves == level["moves"], "{name}: {report}");
-            let states = report["stats"]["states"].to_string();
-            row(&[
-                name,
-                threads.into(),
-                moves,
-                states,
-                duration(run.seconds),
-                format!("{mebibytes:.1} MiB"),
-            ]);
+            ensure!(report["status"] == "optimal" && report["cost"] == moves, "{name}: {report}");
+            let (states, memory) = (report["stats"]["states"].to_string(), format!("{mebibytes:.1} MiB"));
+            row(&[name.into(), threads.into(), moves.to_string(), states, duration(run.seconds), memory]);
         }
     }
     Ok(())
+}
+
+/// A level nine cells wide, under a ceiling and between walls that leave one column of air.
+fn walled_in(level: &str) -> Result<String> {
+    let (_, map) = level.split_once("Level:").context("no level")?;
+    let rows = map.lines().skip(1).map(|row| format!("w {row:10}w\n"));
+    Ok(format!("Level: walled in\n{}\n{}{}\n", "w".repeat(13), String::from_iter(rows), "~".repeat(13)))
 }
 
 /// Prints the seconds that one side takes for all its cases, and then its answer to each.

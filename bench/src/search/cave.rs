@@ -1,4 +1,5 @@
-//! The cave as its rules state it: a step costs 1, and a change of tool 7.
+//! The cave. A tool is changed only as part of a step that needs it, or at the target, which leaves
+//! every side fewer states to search.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -56,12 +57,24 @@ impl Cave {
         }
         let rows = self.rows.borrow();
         let region = |x: u16, y: u16| rows[usize::from(y)][usize::from(x)].1;
-        visit(Climber { x, y, tool: 3 - region(x, y) - tool }, 7);
-        for (x, y) in [(x.wrapping_sub(1), y), (x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1)] {
-            if x != u16::MAX && y != u16::MAX && region(x, y) != tool {
-                visit(Climber { x, y, tool }, 1);
-            }
+        let other = 3 - region(x, y) - tool;
+        if y > 0 {
+            Self::step((x, y - 1, region(x, y - 1)), (tool, other), &mut visit);
         }
+        if x > 0 {
+            Self::step((x - 1, y, region(x - 1, y)), (tool, other), &mut visit);
+        }
+        Self::step((x + 1, y, region(x + 1, y)), (tool, other), &mut visit);
+        Self::step((x, y + 1, region(x, y + 1)), (tool, other), &mut visit);
+        if (x, y) == self.target {
+            visit(Climber { x, y, tool: other }, 7);
+        }
+    }
+
+    #[inline(always)]
+    fn step((x, y, region): (u16, u16, u16), (tool, other): (u16, u16), visit: &mut impl FnMut(Climber, u32)) {
+        let (tool, minutes) = std::hint::select_unpredictable(region == tool, (other, 8), (tool, 1));
+        visit(Climber { x, y, tool }, minutes);
     }
 }
 
@@ -74,8 +87,9 @@ impl Problem for Cave {
         [MOUTH]
     }
 
+    #[inline(always)]
     fn successors(&self, climber: &Climber, next: &mut impl Successors<Self>) {
-        self.each_move(climber, |climber, minutes| next.push((), climber, minutes));
+        self.each_move(climber, #[inline(always)] |climber, minutes| next.push((), climber, minutes));
     }
 
     fn is_goal(&self, climber: &Climber) -> bool {
@@ -84,7 +98,7 @@ impl Problem for Cave {
 
     fn estimate(&self, climber: &Climber) -> u32 {
         let distance = climber.x.abs_diff(self.target.0) + climber.y.abs_diff(self.target.1);
-        u32::from(distance) + if climber.tool == TORCH { 0 } else { 7 }
+        u32::from(distance) + 7 * u32::from(climber.tool != TORCH)
     }
 }
 

@@ -1,6 +1,10 @@
 //! Sliding puzzles of `W` by `H` places, with four bits for each place.
 
+use std::hint::select_unpredictable;
+
 use unriddle::search::{InPlace, PathCheck, Problem, Solver, Successors};
+
+const NO_PLACE: u8 = u8::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Board(u64);
@@ -32,15 +36,17 @@ struct Slide {
     to: u8,
 }
 
-struct Tiles<const W: u8, const H: u8> {
+struct Tiles<const W: u8, const H: u8, const CHECKS_PATH: bool = true> {
     start: Board,
     goal: Option<Board>,
     /// By tile and place: the distance from home, or 0 for the blank.
     distances: [[u8; 16]; 16],
-    path_check: PathCheck,
+    /// By the blank's place and the one before: the places that it can go on to, last first, so
+    /// that every side tries the moves in one order.
+    onward: [[[u8; 3]; 16]; 16],
 }
 
-impl<const W: u8, const H: u8> Tiles<W, H> {
+impl<const W: u8, const H: u8, const CHECKS_PATH: bool> Tiles<W, H, CHECKS_PATH> {
     fn new(start: Board, goal: Option<Board>) -> Self {
         let distance =
             |tile: u8, place: u8| (tile % W).abs_diff(place % W) + (tile / W).abs_diff(place / W);
@@ -49,26 +55,36 @@ impl<const W: u8, const H: u8> Tiles<W, H> {
                 |place| if tile == 0 { 0 } else { distance(tile as u8, place as u8) },
             )
         });
-        Self { start, goal, distances, path_check: PathCheck::Whole }
+        let mut onward = [[[NO_PLACE; 3]; 16]; 16];
+        for (blank, before) in (0..W * H).flat_map(|blank| (0..W * H).map(move |before| (blank, before))) {
+            let mut slots = onward[usize::from(blank)][usize::from(before)].iter_mut().rev();
+            Self::each_slide(blank, |Slide { from, .. }| {
+                if from != before && let Some(slot) = slots.next() {
+                    *slot = from;
+                }
+            });
+        }
+        Self { start, goal, distances, onward }
     }
 
     #[inline(always)]
     fn each_slide(to: u8, mut visit: impl FnMut(Slide)) {
-        let sides = [
-            (to >= W, to.wrapping_sub(W)),
-            (!to.is_multiple_of(W), to.wrapping_sub(1)),
-            (to % W < W - 1, to + 1),
-            (to < W * (H - 1), to + W),
-        ];
-        for (exists, from) in sides {
-            if exists {
-                visit(Slide { from, to });
-            }
+        if to >= W {
+            visit(Slide { from: to - W, to });
+        }
+        if !to.is_multiple_of(W) {
+            visit(Slide { from: to - 1, to });
+        }
+        if to % W < W - 1 {
+            visit(Slide { from: to + 1, to });
+        }
+        if to < W * (H - 1) {
+            visit(Slide { from: to + W, to });
         }
     }
 
     /// The successors as the peer takes them, with no allocation.
-    fn neighbours(&board: &Board) -> impl Iterator<Item = Board> + use<W, H> {
+    fn neighbours(&board: &Board) -> impl Iterator<Item = Board> + use<W, H, CHECKS_PATH> {
         let (mut boards, mut count) = ([board; 4], 0);
         Self::each_slide(board.blank(), |slide| {
             boards[count] = board.slide(slide);
@@ -78,7 +94,7 @@ impl<const W: u8, const H: u8> Tiles<W, H> {
     }
 }
 
-impl<const W: u8, const H: u8> Problem for Tiles<W, H> {
+impl<const W: u8, const H: u8, const CHECKS_PATH: bool> Problem for Tiles<W, H, CHECKS_PATH> {
     type State = Board;
     type Move = Slide;
     type Cost = u32;
@@ -88,7 +104,7 @@ impl<const W: u8, const H: u8> Problem for Tiles<W, H> {
     }
 
     fn successors(&self, board: &Board, next: &mut impl Successors<Self>) {
-        Self::each_slide(board.blank(), |slide| next.push(slide, board.slide(slide), 1));
+        Self::each_slide(board.blank(), #[inline(always)] |slide| next.push(slide, board.slide(slide), 1));
     }
 
     fn is_goal(&self, board: &Board) -> bool {
@@ -102,11 +118,12 @@ impl<const W: u8, const H: u8> Problem for Tiles<W, H> {
     }
 
     fn path_check(&self) -> PathCheck {
-        self.path_check
+        if CHECKS_PATH { PathCheck::Whole } else { PathCheck::Off }
     }
 }
 
-impl<const W: u8, const H: u8> InPlace for Tiles<W, H> {
+impl InPlace for Tiles<4, 4, false> {
+    #[inline(always)]
     fn moves(
         &self,
         board: &Board,
@@ -114,16 +131,21 @@ impl<const W: u8, const H: u8> InPlace for Tiles<W, H> {
         last: Option<&Slide>,
         mut next: impl FnMut(Slide, u32, u32),
     ) {
-        let (blank, came_from) =
-            last.map_or_else(|| (board.blank(), u8::MAX), |last| (last.from, last.to));
-        Self::each_slide(blank, |slide| {
-            if slide.from != came_from {
-                let distance = |place| {
-                    u32::from(self.distances[board.tile(slide.from)][usize::from(place % 16)])
-                };
-                next(slide, 1, estimate + distance(slide.to) - distance(slide.from));
+        let Some(last) = last else {
+            let mut slides = Vec::new();
+            Self::each_slide(board.blank(), |slide| slides.push(slide));
+            for slide in slides.into_iter().rev() {
+                next(slide, 1, self.estimate(&board.slide(slide)));
             }
-        });
+            return;
+        };
+        let to = last.from % 16;
+        for from in self.onward[usize::from(to)][usize::from(last.to % 16)] {
+            let distances = &self.distances[board.tile(from % 16)];
+            let distance = |place: u8| u32::from(distances[usize::from(place % 16)]);
+            let after = estimate + distance(to) - distance(from);
+            next(Slide { from, to }, 1, select_unpredictable(from == NO_PLACE, u32::MAX, after));
+        }
     }
 
     fn make(&self, board: &mut Board, &slide: &Slide) {
@@ -158,11 +180,7 @@ pub fn fewest_moves(side: &str, tiles: &[u32]) -> Option<u64> {
             pathfinding::prelude::idastar(&puzzle.start, successors, estimate, is_goal)?.1
         }
         "plain" => Solver::ida_star(puzzle).next()?.ok()?.cost(),
-        _ => Solver::ida_star(Tiles { path_check: PathCheck::Off, ..puzzle })
-            .in_place()
-            .next()?
-            .ok()?
-            .cost(),
+        _ => Solver::ida_star(Tiles::<4, 4, false>::new(puzzle.start, puzzle.goal)).in_place().next()?.ok()?.cost(),
     };
     Some(moves.into())
 }

@@ -105,12 +105,48 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
                 &state,
                 #[inline(always)]
                 |next, step| {
-                    let arrival = Arrival { parent: Some(id), cost: cost.checked_add(step), depth };
+                    let cost = cost.checked_add(step);
+                    if PLAIN && self.relax_densely(problem, &next, id, cost).is_some() {
+                        return Ok(());
+                    }
+                    let arrival = Arrival { parent: Some(id), cost, depth };
+                    if PLAIN && H::key_of(0).is_some() {
+                        return self.relax_rarely(problem, next, arrival, bounds, meter);
+                    }
                     self.relax::<PLAIN>(problem, &next, arrival, bounds, meter)
                 },
             )?;
             self.current = None;
         }
+    }
+
+    /// [`Self::relax`] for A* on numbered states, where nothing has to grow. No processor can
+    /// predict whether a path is cheaper, so this does the same work either way, with no branch.
+    #[inline(always)]
+    fn relax_densely(&mut self, problem: &P, state: &P::State, parent: u32, cost: Option<P::Cost>) -> Option<()> {
+        H::key_of(0)?;
+        let id = H::id_of(&H::key(problem, Cow::Borrowed(state)))?;
+        // An unseen state has the highest cost, which any other beats.
+        let cost = cost.filter(|&cost| cost < P::Cost::MAX)?;
+        let priority = cost.checked_add(estimate(problem, state))?;
+        let node = self.tree.node_mut(id)?;
+        let is_cheaper = cost < node.cost;
+        self.frontier.push_if(is_cheaper, priority, id)?;
+        node.reopen_if(is_cheaper, parent, cost);
+        Some(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn relax_rarely(
+        &mut self,
+        problem: &P,
+        state: P::State,
+        arrival: Arrival<P::Cost>,
+        bounds: &mut Bounds<P::Cost>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.relax::<false>(problem, &state, arrival, bounds, meter)
     }
 
     /// Takes a path to `state` if it is the first or a cheaper one. That reopens a closed state,

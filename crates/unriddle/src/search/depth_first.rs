@@ -4,12 +4,12 @@
 //! raises the threshold to the least that was turned down.
 
 use std::borrow::Cow;
-use std::hint::select_unpredictable;
 
 use super::bounds::Bounds;
+use super::forks::{Forks, Mark, Stage};
 use super::problem::Seeding;
 use super::solution::SolutionOf;
-use super::store::{Registry, charge, push, refund};
+use super::store::{Registry, push};
 use super::walk::Walk;
 use super::{Cost, Hooks, PathCheck, Problem};
 use crate::Stop;
@@ -22,24 +22,7 @@ pub(super) enum Passes {
     IdaStar,
 }
 
-/// Where a path stands.
-#[derive(Clone, Copy)]
-struct Mark<C> {
-    depth: u32,
-    cost: C,
-    rest: C,
-}
-
-/// What is still to be done for the last state of the path.
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Count,
-    Test,
-    Expand,
-    Done,
-}
-
-type Branch<P, H> = (<<H as Hooks<P>>::Walk as Walk<P>>::Step, Mark<<P as Problem>::Cost>);
+type Step<P, H> = <<H as Hooks<P>>::Walk as Walk<P>>::Step;
 
 pub(super) struct DepthFirst<P: Problem, H: Hooks<P>> {
     passes: Passes,
@@ -49,12 +32,7 @@ pub(super) struct DepthFirst<P: Problem, H: Hooks<P>> {
     walk: Option<H::Walk>,
     at: Mark<P::Cost>,
     stage: Stage,
-    /// The steps that branch off the path and are still to be tried.
-    pending: Vec<Branch<P, H>>,
-    threshold: P::Cost,
-    /// Whether this pass has turned a path down, and the least that such a path would cost.
-    turned_down: bool,
-    next_threshold: P::Cost,
+    forks: Forks<Step<P, H>, P::Cost>,
     /// The goals so far or, where the search enters no state twice, all states so far.
     seen: Registry<H::Key>,
 }
@@ -69,10 +47,7 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
             walk: None,
             at: Mark { depth: 0, cost: P::Cost::ZERO, rest: P::Cost::ZERO },
             stage: Stage::Done,
-            pending: Vec::new(),
-            threshold: if passes == Passes::One { bounds.ceiling() } else { P::Cost::ZERO },
-            turned_down: false,
-            next_threshold: P::Cost::MAX,
+            forks: Forks::new(if passes == Passes::One { bounds.ceiling() } else { P::Cost::ZERO }),
             seen: Registry::new(),
         }
     }
@@ -95,9 +70,8 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
             }
             if self.next_start < self.starts.len() {
                 self.take_start(problem, meter)?;
-            } else if self.turned_down && bounds.admits(Some(self.next_threshold), 0) {
-                self.threshold = std::mem::replace(&mut self.next_threshold, P::Cost::MAX);
-                (self.next_start, self.turned_down) = (0, false);
+            } else if self.forks.raise_threshold(bounds) {
+                self.next_start = 0;
             } else {
                 return Ok(false);
             }
@@ -107,9 +81,8 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
     fn take_start(&mut self, problem: &P, meter: &mut Meter) -> Result<(), Stop> {
         let start = &self.starts[self.next_start];
         self.at = Mark { depth: 0, cost: P::Cost::ZERO, rest: problem.estimate(start) };
-        if self.passes == Passes::IdaStar && self.at.rest > self.threshold {
-            self.turned_down = true;
-            self.next_threshold = self.next_threshold.min(self.at.rest);
+        if self.passes == Passes::IdaStar && self.at.rest > self.forks.threshold {
+            self.forks.turn_down(self.at.rest);
         } else {
             self.walk.get_or_insert_with(|| H::Walk::new(start)).restart(problem, start, meter)?;
             self.stage = Stage::Count;
@@ -119,7 +92,6 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
     }
 
     /// Searches below the current start, up to the next goal.
-    #[inline(never)]
     fn descend<const INFORMED: bool>(
         &mut self,
         problem: &P,
@@ -127,88 +99,41 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         let Some(walk) = &mut self.walk else { return Ok(false) };
-        let one_pass = !INFORMED && self.passes == Passes::One;
+        let one_pass = self.passes == Passes::One;
         // Under a bound a state may be worth entering again, by a shorter path.
         let enters_once = one_pass
             && problem.path_check() != PathCheck::Off
             && (bounds.max_cost, bounds.max_depth) == (None, None);
-        let least = |cost: P::Cost, rest: P::Cost| match INFORMED {
-            true => cost.checked_add(rest.max(P::Cost::ZERO)),
-            false => Some(cost),
-        };
-        let (threshold, max_depth) = (self.threshold, bounds.max_depth.unwrap_or(u32::MAX - 1));
+        let sprint_depth = if one_pass { 0 } else { bounds.max_depth.unwrap_or(u32::MAX) };
         loop {
-            while self.stage == Stage::Done {
-                let Some((step, mark)) = self.pending.last() else { return Ok(false) };
-                if walk.go(problem, mark.depth, step, meter)? {
-                    (self.at, self.stage) = (*mark, Stage::Count);
-                }
-                refund(meter, H::Walk::owned_bytes(problem, step));
-                self.pending.pop();
-            }
-            let at = self.at;
-            if self.stage == Stage::Count {
-                meter.tick()?;
-                self.stage = Stage::Test;
-            }
-            if self.stage == Stage::Test {
-                let is_goal = problem.is_goal(walk.state());
-                if is_goal || enters_once {
-                    let is_new = Self::remember(&mut self.seen, problem, walk.state(), meter)?;
-                    if !is_new && enters_once {
-                        self.stage = Stage::Done;
-                        continue;
+            match self.stage {
+                Stage::Done => {
+                    let Some((step, mark)) = self.forks.peek() else { return Ok(false) };
+                    walk.make_room(mark.depth, step, meter)?;
+                    let sprint_depth = sprint_depth.min(walk.room());
+                    let reached = (&mut self.at, &mut self.stage);
+                    if !self.forks.sprint::<P, _, INFORMED>(problem, walk, sprint_depth, reached, meter)? {
+                        return Ok(false);
                     }
-                    if is_new && is_goal {
-                        self.stage = Stage::Expand;
+                }
+                Stage::Count => {
+                    meter.tick()?;
+                    self.stage = Stage::Test;
+                }
+                Stage::Test => {
+                    let is_goal = problem.is_goal(walk.state());
+                    let is_new = (is_goal || enters_once) && Self::remember(&mut self.seen, problem, walk.state(), meter)?;
+                    self.stage = if enters_once && !is_new { Stage::Done } else { Stage::Expand };
+                    if is_goal && is_new {
                         return Ok(true);
                     }
                 }
-            }
-            self.stage = Stage::Expand;
-            let before = self.pending.len();
-            let (mut turned_down, mut next_threshold) = (self.turned_down, self.next_threshold);
-            let expanded = walk.expand(
-                problem,
-                INFORMED,
-                at.rest,
-                #[inline(always)]
-                |step, cost, rest| {
-                    let cost = at.cost.checked_add(cost);
-                    let total = cost.and_then(|cost| least(cost, rest));
-                    let (Some(cost), Some(total), true) = (cost, total, at.depth < max_depth)
-                    else {
-                        bounds.leave_out(total);
-                        return Ok(());
-                    };
-                    // No processor can predict which steps are within the threshold, so each is
-                    // pushed, and then kept or not without a branch.
-                    let within = total <= threshold;
-                    turned_down |= !within;
-                    next_threshold =
-                        next_threshold.min(select_unpredictable(within, P::Cost::MAX, total));
-                    charge(meter, usize::from(within) * H::Walk::owned_bytes(problem, &step))?;
-                    let length = self.pending.len() + usize::from(within);
-                    push(
-                        &mut self.pending,
-                        (step, Mark { depth: at.depth + 1, cost, rest }),
-                        meter,
-                    )?;
-                    self.pending.truncate(length);
-                    Ok(())
-                },
-            );
-            if let Err(stop) = expanded {
-                for (step, _) in self.pending.drain(before..) {
-                    refund(meter, H::Walk::owned_bytes(problem, &step));
+                Stage::Expand => {
+                    let keeps_order = one_pass || H::Walk::KEEPS_ORDER;
+                    self.forks.branch::<P, _, INFORMED>(problem, walk, self.at, keeps_order, bounds, meter)?;
+                    self.stage = Stage::Done;
                 }
-                return Err(stop);
             }
-            (self.turned_down, self.next_threshold) = (turned_down, next_threshold);
-            if one_pass {
-                self.pending[before..].reverse();
-            }
-            self.stage = Stage::Done;
         }
     }
 
@@ -230,6 +155,7 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
 
     /// Until a goal is found: every path below the threshold has been followed.
     pub(super) fn lower_bound(&self) -> P::Cost {
-        self.threshold
+        self.forks.threshold
     }
 }
+

@@ -9,7 +9,8 @@ use super::walk::{Copying, Mutating, Walk};
 /// States that have numbers, so that no hashing is needed. See [`Solver::dense`](super::Solver::dense).
 ///
 /// Memory is taken in pages of 1,024 numbers as they are met, so there may be wide gaps. States
-/// that are near each other should have numbers that are.
+/// that are near each other should have numbers that are. A* then asks for the estimate of every
+/// successor, known or not, so that should be quick too.
 pub trait Dense: Problem {
     /// A number below 2³¹ − 1,024 that no other state has. A higher one stops the search.
     fn index(&self, state: &Self::State) -> usize;
@@ -31,7 +32,7 @@ pub trait Packed: Problem {
 }
 
 /// Moves that can be made and taken back on a single state, so that the depth-first searches copy
-/// nothing. See [`Solver::in_place`](super::Solver::in_place).
+/// nothing (but states of a few bytes, for which that is quicker). See [`Solver::in_place`](super::Solver::in_place).
 ///
 /// Checking the path still needs copies. To be rid of them, leave out the move that undoes `last`
 /// and choose [`PathCheck::Off`](super::PathCheck::Off).
@@ -39,7 +40,9 @@ pub trait InPlace: Problem {
     /// Gives `next` each move from `state`, with its cost and the estimate after it.
     ///
     /// `estimate` is that of `state`, so it need only be adjusted, and a move that is too dear is
-    /// never made. `last` is the move that led here.
+    /// never made. Nor is a move whose estimate is [`Cost::MAX`](super::Cost::MAX), so a list of
+    /// moves may be padded to one length, which spares the processor a guess. `last` is the move
+    /// that led here. IDA* and iterative deepening try the moves last first.
     fn moves(
         &self,
         state: &Self::State,

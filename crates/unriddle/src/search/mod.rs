@@ -8,6 +8,7 @@ mod cheapest;
 mod closures;
 mod cost;
 mod depth_first;
+mod forks;
 mod hooks;
 mod overshoot;
 mod problem;

@@ -40,6 +40,8 @@ pub struct Solver<P: Problem, H: Hooks<P> = Plain> {
     pub(super) problem: P,
     pub(super) algorithm: Algorithm,
     pub(super) bounds: Bounds<P::Cost>,
+    /// The caller's bound on cost, while `cheapest_paths` has put its own in `bounds`.
+    pub(super) own_max_cost: Option<Option<P::Cost>>,
     pub(super) meter: Meter,
     /// Made when the search begins.
     pub(super) engine: Option<Engine<P, H>>,
@@ -142,6 +144,7 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
             engine,
             threads,
             status,
+            own_max_cost: None,
             at_goal: false,
             goals: 0,
             first,

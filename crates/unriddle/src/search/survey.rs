@@ -15,7 +15,9 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// It uses Dijkstra's algorithm, and begins again if the solver had another. After a stop,
     /// resume and ask again.
     pub fn distances(&mut self) -> Result<impl Iterator<Item = (P::State, P::Cost)>, Stop> {
-        if self.algorithm != DIJKSTRA {
+        // The bound that `cheapest_paths` has set is not one that was asked for.
+        let was_narrowed = self.own_max_cost.take().map(|own| self.bounds.max_cost = own).is_some();
+        if self.algorithm != DIJKSTRA || was_narrowed {
             self.restart(DIJKSTRA);
         }
         self.run_dry()?;
@@ -29,7 +31,7 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// All the cheapest paths to a goal, or `None` if there is no solution.
     ///
     /// It uses A* if the solver does, and otherwise begins again with Dijkstra's algorithm. The
-    /// cheapest cost becomes the solver's [`max_cost`](Self::max_cost). After a stop, resume and
+    /// solver yields no further solutions afterwards. After a stop, resume and
     /// ask again.
     pub fn cheapest_paths(&mut self) -> Result<Option<CheapestPaths<'_, P, H>>, Stop> {
         let is_exact = [DIJKSTRA, Algorithm::BestFirst(Order::AStar)].contains(&self.algorithm);
@@ -42,7 +44,7 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
             Outcome::Found(_) => return Err(Stop::Incomplete),
             Outcome::Stopped { why, .. } => return Err(why),
         };
-        self.bounds.max_cost = Some(cost);
+        self.own_max_cost.get_or_insert(self.bounds.max_cost.replace(cost));
         match self.run_dry() {
             // A path whose cost does not fit is not among the cheapest.
             Ok(()) | Err(Stop::Overflow) => {}

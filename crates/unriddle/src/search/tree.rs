@@ -1,6 +1,7 @@
 //! The states that a search has reached, each with the cost and the parent of its best path.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 
 use super::solution::{SolutionOf, ancestry, replay};
 use super::store::{Paged, Registry, Vacancy, charge, hash};
@@ -18,10 +19,16 @@ pub(super) struct Node<C> {
     link: u32,
 }
 
-impl<C> Node<C> {
+impl<C: Copy> Node<C> {
     #[inline(always)]
     pub(super) fn is_seen(&self) -> bool {
         self.link != UNSEEN
+    }
+
+    #[inline(always)]
+    pub(super) fn reopen_if(&mut self, condition: bool, parent: u32, cost: C) {
+        self.cost = select_unpredictable(condition, cost, self.cost);
+        self.link = select_unpredictable(condition, parent, self.link);
     }
 }
 
@@ -88,6 +95,12 @@ impl<P: Problem, H: Hooks<P>> Tree<P, H> {
             self.registry.fill(vacancy, key.into_owned());
         }
         Ok(())
+    }
+
+    /// A state's node, if its page is there.
+    #[inline(always)]
+    pub(super) fn node_mut(&mut self, id: u32) -> Option<&mut Node<P::Cost>> {
+        self.nodes.get_mut(id)
     }
 
     /// Closes a state, and says whether it was open.

@@ -10,13 +10,27 @@ use crate::run::Meter;
 /// The current path of a depth-first search. After an error, a call may be made again.
 pub trait Walk<P: Problem>: Sized {
     /// What takes the path one move further.
-    type Step;
+    type Step: Clone;
+
+    /// Whether deepening tries steps in the order given, which takes a moment, or last first.
+    const KEEPS_ORDER: bool;
 
     /// The path of no moves.
     fn new(start: &P::State) -> Self;
 
     /// Goes back to the path of no moves, at another start.
     fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop>;
+
+    /// The depth to which the path can go. Growing is kept out of [`Walk::go`], so that the compiler
+    /// can hold the path in registers.
+    fn room(&self) -> u32 {
+        u32::MAX
+    }
+
+    /// Makes room for `step` at `depth`.
+    fn make_room(&mut self, _depth: u32, _step: &Self::Step, _meter: &mut Meter) -> Result<(), Stop> {
+        Ok(())
+    }
 
     /// Makes `step` move number `depth` of the path, and says whether it may be there.
     fn go(
@@ -43,6 +57,12 @@ pub trait Walk<P: Problem>: Sized {
     /// The path, which is known to cost `cost`.
     fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop>;
 
+    /// Whether an estimate marks a step that is never to be taken.
+    #[inline(always)]
+    fn is_padding(_rest: P::Cost) -> bool {
+        false
+    }
+
     /// The bytes that a step owns.
     fn owned_bytes(problem: &P, step: &Self::Step) -> usize;
 }
@@ -52,6 +72,7 @@ pub struct Copying<P: Problem>(Trail<P>);
 
 impl<P: Problem> Walk<P> for Copying<P> {
     type Step = P::State;
+    const KEEPS_ORDER: bool = true;
 
     fn new(_: &P::State) -> Self {
         Self(Trail::new())
@@ -114,12 +135,20 @@ impl<P: Problem> Walk<P> for Copying<P> {
 /// One state, and the moves that led to it.
 pub struct Mutating<P: Problem> {
     state: P::State,
+    /// The first `depth` are the moves of the path; the rest are old.
     moves: Vec<P::Move>,
+    depth: usize,
+    last: Option<P::Move>,
+    /// For small states: the state at each depth.
+    copies: Vec<P::State>,
     /// Kept only where the path is checked.
     trail: Trail<P>,
 }
 
 impl<P: InPlace> Mutating<P> {
+    /// Copying a small state back is quicker than a loop of unmaking, whose end is hard to predict.
+    const IS_SMALL: bool = size_of::<P::State>() <= 16 && !std::mem::needs_drop::<P::State>();
+
     /// Says whether the state may be at `depth` of the path.
     #[inline(always)]
     fn check(&mut self, problem: &P, depth: u32, meter: &mut Meter) -> Result<bool, Stop> {
@@ -137,15 +166,32 @@ impl<P: InPlace> Mutating<P> {
 
 impl<P: InPlace> Walk<P> for Mutating<P> {
     type Step = P::Move;
+    const KEEPS_ORDER: bool = false;
 
     fn new(start: &P::State) -> Self {
-        Self { state: start.clone(), moves: Vec::new(), trail: Trail::new() }
+        Self { state: start.clone(), moves: Vec::new(), depth: 0, last: None, copies: Vec::new(), trail: Trail::new() }
     }
 
     fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop> {
         self.state.clone_from(start);
+        (self.depth, self.last) = (0, None);
         self.moves.clear();
+        self.copies.clear();
         self.check(problem, 0, meter).map(drop)
+    }
+
+    fn room(&self) -> u32 {
+        self.moves.len() as u32
+    }
+
+    fn make_room(&mut self, depth: u32, step: &P::Move, meter: &mut Meter) -> Result<(), Stop> {
+        while Self::IS_SMALL && self.copies.len() <= depth as usize {
+            push(&mut self.copies, self.state.clone(), meter)?;
+        }
+        while self.moves.len() < depth as usize {
+            push(&mut self.moves, step.clone(), meter)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -156,12 +202,20 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
         step: &P::Move,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        while self.moves.len() >= depth as usize {
-            let Some(last) = self.moves.pop() else { break };
-            problem.unmake(&mut self.state, &last);
+        let (index, step) = (depth as usize - 1, step.clone());
+        if Self::IS_SMALL {
+            let mut state = self.copies[index].clone();
+            problem.make(&mut state, &step);
+            self.moves[index] = step.clone();
+            (self.copies[index + 1], self.state) = (state.clone(), state);
+        } else {
+            for last in self.moves[index..self.depth].iter().rev() {
+                problem.unmake(&mut self.state, last);
+            }
+            self.moves[index] = step.clone();
+            problem.make(&mut self.state, &step);
         }
-        push(&mut self.moves, step.clone(), meter)?;
-        problem.make(&mut self.state, step);
+        (self.depth, self.last) = (index + 1, Some(step));
         self.check(problem, depth, meter)
     }
 
@@ -182,7 +236,7 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
         problem.moves(
             &self.state,
             rest,
-            self.moves.last(),
+            self.last.as_ref(),
             #[inline(always)]
             |step, cost, rest| {
                 if cost < P::Cost::ZERO {
@@ -197,16 +251,21 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
 
     fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop> {
         let (mut states, mut moves) =
-            (room_for(self.moves.len() + 1)?, room_for(self.moves.len())?);
+            (room_for(self.depth + 1)?, room_for(self.depth)?);
         let mut state = self.state.clone();
-        for step in self.moves.iter().rev() {
+        for step in self.moves[..self.depth].iter().rev() {
             states.push(state.clone());
             problem.unmake(&mut state, step);
         }
         states.push(state);
         states.reverse();
-        moves.extend_from_slice(&self.moves);
+        moves.extend_from_slice(&self.moves[..self.depth]);
         Ok(Solution::new(states, moves, cost))
+    }
+
+    #[inline(always)]
+    fn is_padding(rest: P::Cost) -> bool {
+        rest == P::Cost::MAX
     }
 
     #[inline(always)]

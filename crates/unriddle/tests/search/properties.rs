@@ -154,7 +154,9 @@ proptest! {
     fn distances_are_those_of_bellman_ford(graph in graphs(), bound in 0..200u32) {
         let costs = graph.costs_from_starts();
         let mut expected = Vec::from_iter((0..VERTICES).filter_map(|at| Some((at, costs[at]?))));
-        prop_assert_eq!(&sorted(Solver::bfs(&graph).distances().unwrap()), &expected);
+        let mut used = Solver::bfs(&graph);
+        prop_assert!(used.cheapest_paths().is_ok());
+        prop_assert_eq!(&sorted(used.distances().unwrap()), &expected);
         expected.retain(|&(_, cost)| cost <= bound);
         let mut bounded = Solver::dijkstra(&graph).dense().max_cost(bound);
         prop_assert_eq!(sorted(bounded.distances().unwrap()), expected);

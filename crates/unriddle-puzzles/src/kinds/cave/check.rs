@@ -18,7 +18,7 @@ pub(super) enum Region {
 }
 
 impl Region {
-    fn allows(self, tool: Tool) -> bool {
+    pub(super) fn allows(self, tool: Tool) -> bool {
         match self {
             Self::Rocky => matches!(tool, Tool::Torch | Tool::Gear),
             Self::Wet => matches!(tool, Tool::Gear | Tool::Neither),

@@ -6,6 +6,8 @@ mod format;
 pub(super) mod moves;
 mod search;
 mod terrain;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;

@@ -26,11 +26,11 @@ const LONGEST_INLINE: usize = 24;
 /// A move of the snake whose head is on a spot. Keys do not say which snake is which.
 type Nudge = (Spot, Direction);
 
-pub(super) struct Rules {
+struct Rules {
     board: Board,
     layout: Layout,
     distances: Distances,
-    pub(super) start: Vec<u8>,
+    start: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ thread_local! {
 }
 
 impl Rules {
-    pub(super) fn new(level: &Level, start: &Position, meter: &mut Meter) -> Result<Self, Stop> {
+    fn new(level: &Level, start: &Position, meter: &mut Meter) -> Result<Self, Stop> {
         let board = Board::new(level, start);
         let (layout, distances) = (Layout::new(&board, start), Distances::new(&board, meter)?);
         Ok(Self { start: layout.key_of_start(&board, start), board, layout, distances })
@@ -55,7 +55,7 @@ impl Rules {
 
     /// Visits each move that does not lose, with the key that it leads to and zeros after that.
     #[inline(never)]
-    pub(super) fn each_move(&self, key: &[u8], visit: &mut dyn FnMut(Nudge, &[u8])) {
+    fn each_move(&self, key: &[u8], visit: &mut dyn FnMut(Nudge, &[u8])) {
         let Self { board, layout, .. } = self;
         SCRATCH.with_borrow_mut(|Scratch { owners, spare, bodies, moved, key: next_key }| {
             owners.fit(board);
@@ -76,7 +76,7 @@ impl Rules {
         });
     }
 
-    pub(super) fn estimate(&self, key: &[u8]) -> Option<u32> {
+    fn estimate(&self, key: &[u8]) -> Option<u32> {
         let (fruit, heads, _) = self.layout.outline(&self.board, key);
         self.distances.estimate(&self.board, fruit, &heads)
     }

@@ -37,6 +37,22 @@ impl<C: Cost> Queue<C> {
         }
     }
 
+    /// Pushes an id or not, without a branch. It gives `None`, and does nothing, where that would
+    /// need the heap or more memory.
+    #[inline(always)]
+    pub fn push_if(&mut self, condition: bool, priority: C, id: u32) -> Option<()> {
+        let whole = priority.whole().filter(|whole| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS))?;
+        let bucket = &mut self.ring[(whole % BUCKETS) as usize];
+        let length = bucket.len();
+        if length == bucket.capacity() {
+            return None;
+        }
+        bucket.push(id);
+        bucket.truncate(length + usize::from(condition));
+        self.used |= 1 << (whole % BUCKETS);
+        Some(())
+    }
+
     #[inline(never)]
     fn push_to_heap(&mut self, priority: C, id: u32, meter: &mut Meter) -> Result<(), Stop> {
         if self.heap.len() == self.heap.capacity() {

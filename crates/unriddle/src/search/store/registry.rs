@@ -17,7 +17,7 @@ const BLOCK: u32 = 32;
 
 #[inline(always)]
 pub fn hash(key: &impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(key)
+    foldhash::fast::FixedState::default().hash_one(key)
 }
 
 pub struct Registry<K> {
