@@ -158,8 +158,16 @@ fn snakebird(bench: &Bench) -> Result<()> {
             let (run, mebibytes) = time_and_memory(command.arg(threads).arg(file.path()))?;
             let report = run.objects()?.pop().context("no report")?;
             ensure!(report["status"] == "optimal" && report["cost"] == moves, "{name}: {report}");
-            let (states, memory) = (report["stats"]["states"].to_string(), format!("{mebibytes:.1} MiB"));
-            row(&[name.into(), threads.into(), moves.to_string(), states, duration(run.seconds), memory]);
+            let (states, memory) =
+                (report["stats"]["states"].to_string(), format!("{mebibytes:.1} MiB"));
+            row(&[
+                name.into(),
+                threads.into(),
+                moves.to_string(),
+                states,
+                duration(run.seconds),
+                memory,
+            ]);
         }
     }
     Ok(())
@@ -169,7 +177,12 @@ fn snakebird(bench: &Bench) -> Result<()> {
 fn walled_in(level: &str) -> Result<String> {
     let (_, map) = level.split_once("Level:").context("no level")?;
     let rows = map.lines().skip(1).map(|row| format!("w {row:10}w\n"));
-    Ok(format!("Level: walled in\n{}\n{}{}\n", "w".repeat(13), String::from_iter(rows), "~".repeat(13)))
+    Ok(format!(
+        "Level: walled in\n{}\n{}{}\n",
+        "w".repeat(13),
+        String::from_iter(rows),
+        "~".repeat(13)
+    ))
 }
 
 /// Prints the seconds that one side takes for all its cases, and then its answer to each.

@@ -1,5 +1,5 @@
-//! The cave. A tool is changed only as part of a step that needs it, or at the target, which leaves
-//! every side fewer states to search.
+//! The cave. A tool is changed only as part of a step that needs it, or at the target, so a
+//! state nearly always has four successors.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -72,8 +72,13 @@ impl Cave {
     }
 
     #[inline(always)]
-    fn step((x, y, region): (u16, u16, u16), (tool, other): (u16, u16), visit: &mut impl FnMut(Climber, u32)) {
-        let (tool, minutes) = std::hint::select_unpredictable(region == tool, (other, 8), (tool, 1));
+    fn step(
+        (x, y, region): (u16, u16, u16),
+        (tool, other): (u16, u16),
+        visit: &mut impl FnMut(Climber, u32),
+    ) {
+        let (tool, minutes) =
+            std::hint::select_unpredictable(region == tool, (other, 8), (tool, 1));
         visit(Climber { x, y, tool }, minutes);
     }
 }
@@ -89,7 +94,11 @@ impl Problem for Cave {
 
     #[inline(always)]
     fn successors(&self, climber: &Climber, next: &mut impl Successors<Self>) {
-        self.each_move(climber, #[inline(always)] |climber, minutes| next.push((), climber, minutes));
+        self.each_move(
+            climber,
+            #[inline(always)]
+            |climber, minutes| next.push((), climber, minutes),
+        );
     }
 
     fn is_goal(&self, climber: &Climber) -> bool {

@@ -56,10 +56,14 @@ impl<const W: u8, const H: u8, const CHECKS_PATH: bool> Tiles<W, H, CHECKS_PATH>
             )
         });
         let mut onward = [[[NO_PLACE; 3]; 16]; 16];
-        for (blank, before) in (0..W * H).flat_map(|blank| (0..W * H).map(move |before| (blank, before))) {
+        for (blank, before) in
+            (0..W * H).flat_map(|blank| (0..W * H).map(move |before| (blank, before)))
+        {
             let mut slots = onward[usize::from(blank)][usize::from(before)].iter_mut().rev();
             Self::each_slide(blank, |Slide { from, .. }| {
-                if from != before && let Some(slot) = slots.next() {
+                if from != before
+                    && let Some(slot) = slots.next()
+                {
                     *slot = from;
                 }
             });
@@ -104,7 +108,11 @@ impl<const W: u8, const H: u8, const CHECKS_PATH: bool> Problem for Tiles<W, H, 
     }
 
     fn successors(&self, board: &Board, next: &mut impl Successors<Self>) {
-        Self::each_slide(board.blank(), #[inline(always)] |slide| next.push(slide, board.slide(slide), 1));
+        Self::each_slide(
+            board.blank(),
+            #[inline(always)]
+            |slide| next.push(slide, board.slide(slide), 1),
+        );
     }
 
     fn is_goal(&self, board: &Board) -> bool {
@@ -180,7 +188,11 @@ pub fn fewest_moves(side: &str, tiles: &[u32]) -> Option<u64> {
             pathfinding::prelude::idastar(&puzzle.start, successors, estimate, is_goal)?.1
         }
         "plain" => Solver::ida_star(puzzle).next()?.ok()?.cost(),
-        _ => Solver::ida_star(Tiles::<4, 4, false>::new(puzzle.start, puzzle.goal)).in_place().next()?.ok()?.cost(),
+        _ => Solver::ida_star(Tiles::<4, 4, false>::new(puzzle.start, puzzle.goal))
+            .in_place()
+            .next()?
+            .ok()?
+            .cost(),
     };
     Some(moves.into())
 }

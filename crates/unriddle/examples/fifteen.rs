@@ -42,7 +42,8 @@ impl Board {
 
     /// A slide swaps two places and moves the blank by one, so those two parities change together.
     fn is_solvable(&self) -> bool {
-        let later_and_lower = |place| self.tiles[place..].iter().filter(|&&tile| tile < self.tiles[place]).count();
+        let later_and_lower =
+            |place| self.tiles[place..].iter().filter(|&&tile| tile < self.tiles[place]).count();
         let inversions: usize = (0..16).map(later_and_lower).sum();
         inversions % 2 == distance(self.blank, 0) as usize % 2
     }
@@ -82,7 +83,13 @@ impl Problem for Fifteen {
 }
 
 impl InPlace for Fifteen {
-    fn moves(&self, board: &Board, estimate: u32, last: Option<&Slide>, mut next: impl FnMut(Slide, u32, u32)) {
+    fn moves(
+        &self,
+        board: &Board,
+        estimate: u32,
+        last: Option<&Slide>,
+        mut next: impl FnMut(Slide, u32, u32),
+    ) {
         for slide in board.slides().filter(|slide| last.is_none_or(|last| last.to != slide.from)) {
             let Slide { tile, from, to } = slide;
             next(slide, 1, estimate + distance(to, tile) - distance(from, tile));
@@ -90,7 +97,8 @@ impl InPlace for Fifteen {
     }
 
     fn make(&self, board: &mut Board, &Slide { tile, from, to }: &Slide) {
-        (board.tiles[usize::from(to)], board.tiles[usize::from(from)], board.blank) = (tile, 0, from);
+        (board.tiles[usize::from(to)], board.tiles[usize::from(from)], board.blank) =
+            (tile, 0, from);
     }
 
     fn unmake(&self, board: &mut Board, &Slide { tile, from, to }: &Slide) {

@@ -9,7 +9,8 @@ fn main() {
     let maze = from_fn(
         (1, 1),
         |&(x, y), next| {
-            let sides = [('U', (x, y - 1)), ('D', (x, y + 1)), ('L', (x - 1, y)), ('R', (x + 1, y))];
+            let sides =
+                [('U', (x, y - 1)), ('D', (x, y + 1)), ('L', (x - 1, y)), ('R', (x + 1, y))];
             for (letter, cell) in sides.into_iter().filter(|&(_, cell)| at(cell) != b'#') {
                 next.push(letter, cell, 1);
             }

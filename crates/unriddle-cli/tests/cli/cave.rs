@@ -10,14 +10,21 @@ fn the_published_example_is_solved_and_its_route_verifies() {
     assert_eq!(run(&["solve", "--format", "plain"], EXAMPLE).out, "114\n45\n");
     let solved = object(&["solve"], EXAMPLE);
     assert_eq!(solved["status"], "optimal");
-    let verified = object(&["verify", "-", "--answer", solved["solution"].as_str().unwrap()], EXAMPLE);
+    let verified =
+        object(&["verify", "-", "--answer", solved["solution"].as_str().unwrap()], EXAMPLE);
     assert!(verified["status"] == "valid" && verified["cost"] == 45, "{verified}");
 }
 
 #[test]
 fn a_cave_is_read_as_people_write_it() {
-    let texts = ["My cave\n\n Depth : 510 \nTARGET: (10, 10)", "target: 10 10\ndepth: 510", "depth;510;\ntarget;10;10\n"];
-    for text in texts.into_iter().chain([run(&["convert", "-", "--to", "cave"], texts[0]).out.as_str()]) {
+    let texts = [
+        "My cave\n\n Depth : 510 \nTARGET: (10, 10)",
+        "target: 10 10\ndepth: 510",
+        "depth;510;\ntarget;10;10\n",
+    ];
+    for text in
+        texts.into_iter().chain([run(&["convert", "-", "--to", "cave"], texts[0]).out.as_str()])
+    {
         assert_eq!(object(&["solve"], text)["cost"], 45, "{text}");
     }
 }
@@ -41,7 +48,13 @@ fn a_bad_cave_is_refused_with_its_cause_and_the_next_is_solved() {
 
 #[test]
 fn a_wrong_route_is_told_where_it_goes_wrong() {
-    let cases = [("DRD", "not at the target"), ("CRR", "2,0 is narrow"), ("N", "0,0 is rocky"), ("U", "edge"), ("T", "already")];
+    let cases = [
+        ("DRD", "not at the target"),
+        ("CRR", "2,0 is narrow"),
+        ("N", "0,0 is rocky"),
+        ("U", "edge"),
+        ("T", "already"),
+    ];
     for (route, rule) in cases {
         let verified = run(&["verify", "-", "--answer", route], EXAMPLE);
         assert!(verified.code == 1 && verified.out.contains(rule), "{}", verified.out);
@@ -57,7 +70,8 @@ fn hints_lead_on_from_the_players_route() {
         if hint["status"] != "hint" {
             break;
         }
-        route = hint["solution"].as_str().or(hint["details"]["answer"].as_str()).unwrap().to_owned();
+        route =
+            hint["solution"].as_str().or(hint["details"]["answer"].as_str()).unwrap().to_owned();
     }
     let verified = object(&["verify", "-", "--answer", &route], EXAMPLE);
     assert!(verified["status"] == "valid" && verified["cost"] == 47, "{verified}");

@@ -8,7 +8,10 @@ const WALK: &str = "Level: Walk\n>G F E\nwwwwww\n";
 #[test]
 fn a_level_is_solved_in_the_fewest_moves() {
     let solved = object(&["solve"], WALK);
-    assert!(solved["status"] == "optimal" && solved["solution"] == "G:RRRR" && solved["name"] == "Walk", "{solved}");
+    assert!(
+        solved["status"] == "optimal" && solved["solution"] == "G:RRRR" && solved["name"] == "Walk",
+        "{solved}"
+    );
     assert_eq!(object(&["solve", "--algorithm", "beam"], WALK)["status"], "found");
     assert_eq!(object(&["solve"], "Level:\n   E\n\n\n>G\nwwww\n")["status"], "unsolvable");
 }
@@ -46,7 +49,13 @@ fn a_bad_level_is_refused_with_its_cause_and_the_next_is_solved() {
 
 #[test]
 fn a_wrong_answer_is_told_where_it_goes_wrong() {
-    let cases = [("G:RL", "own body"), ("G:D", "ground"), ("G:RR", "not left"), ("B:R", "not in the level"), ("ULLL", "water")];
+    let cases = [
+        ("G:RL", "own body"),
+        ("G:D", "ground"),
+        ("G:RR", "not left"),
+        ("B:R", "not in the level"),
+        ("ULLL", "water"),
+    ];
     for (answer, rule) in cases {
         let verified = run(&["verify", "-", "--answer", answer], WALK);
         assert!(verified.code == 1 && verified.out.contains(rule), "{}", verified.out);
@@ -72,7 +81,10 @@ fn every_level_with_a_count_of_states_has_its_published_optimum() {
             continue;
         }
         let solved = object(&["solve", &path], "");
-        assert!(solved["status"] == "optimal" && solved["cost"].to_string() == level["moves"], "{solved}");
+        assert!(
+            solved["status"] == "optimal" && solved["cost"].to_string() == level["moves"],
+            "{solved}"
+        );
     }
 }
 

@@ -80,7 +80,7 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
         loop {
             let (id, counted) = match self.current {
                 Some(current) => current,
-                None => match self.frontier.pop() {
+                None => match self.pop() {
                     // The entry for a dearer path stays behind, and finds its state closed.
                     Some(id) if self.tree.close(id) => (id, false),
                     Some(_) => {
@@ -120,10 +120,21 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
         }
     }
 
+    #[inline(always)]
+    fn pop(&mut self) -> Option<u32> {
+        if H::key_of(0).is_some() { self.frontier.pop_ahead() } else { self.frontier.pop() }
+    }
+
     /// [`Self::relax`] for A* on numbered states, where nothing has to grow. No processor can
     /// predict whether a path is cheaper, so this does the same work either way, with no branch.
     #[inline(always)]
-    fn relax_densely(&mut self, problem: &P, state: &P::State, parent: u32, cost: Option<P::Cost>) -> Option<()> {
+    fn relax_densely(
+        &mut self,
+        problem: &P,
+        state: &P::State,
+        parent: u32,
+        cost: Option<P::Cost>,
+    ) -> Option<()> {
         H::key_of(0)?;
         let id = H::id_of(&H::key(problem, Cow::Borrowed(state)))?;
         // An unseen state has the highest cost, which any other beats.

@@ -112,7 +112,13 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
                     walk.make_room(mark.depth, step, meter)?;
                     let sprint_depth = sprint_depth.min(walk.room());
                     let reached = (&mut self.at, &mut self.stage);
-                    if !self.forks.sprint::<P, _, INFORMED>(problem, walk, sprint_depth, reached, meter)? {
+                    if !self.forks.sprint::<P, _, INFORMED>(
+                        problem,
+                        walk,
+                        sprint_depth,
+                        reached,
+                        meter,
+                    )? {
                         return Ok(false);
                     }
                 }
@@ -122,7 +128,8 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
                 }
                 Stage::Test => {
                     let is_goal = problem.is_goal(walk.state());
-                    let is_new = (is_goal || enters_once) && Self::remember(&mut self.seen, problem, walk.state(), meter)?;
+                    let is_new = (is_goal || enters_once)
+                        && Self::remember(&mut self.seen, problem, walk.state(), meter)?;
                     self.stage = if enters_once && !is_new { Stage::Done } else { Stage::Expand };
                     if is_goal && is_new {
                         return Ok(true);
@@ -130,7 +137,14 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
                 }
                 Stage::Expand => {
                     let keeps_order = one_pass || H::Walk::KEEPS_ORDER;
-                    self.forks.branch::<P, _, INFORMED>(problem, walk, self.at, keeps_order, bounds, meter)?;
+                    self.forks.branch::<P, _, INFORMED>(
+                        problem,
+                        walk,
+                        self.at,
+                        keeps_order,
+                        bounds,
+                        meter,
+                    )?;
                     self.stage = Stage::Done;
                 }
             }
@@ -158,4 +172,3 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
         self.forks.threshold
     }
 }
-

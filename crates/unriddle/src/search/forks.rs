@@ -40,7 +40,13 @@ pub(super) struct Forks<S, C> {
 
 impl<S: Clone, C: Cost> Forks<S, C> {
     pub(super) fn new(threshold: C) -> Self {
-        Self { slots: Vec::new(), top: 0, threshold, next_threshold: C::MAX, turned_down_max: false }
+        Self {
+            slots: Vec::new(),
+            top: 0,
+            threshold,
+            next_threshold: C::MAX,
+            turned_down_max: false,
+        }
     }
 
     /// The step that is tried next.
@@ -146,7 +152,7 @@ impl<S: Clone, C: Cost> Forks<S, C> {
             }
             if at.depth >= max_depth || problem.is_goal(walk.state()) {
                 (*reached_at, *stage) = (at, Stage::Count);
- break Ok(true);
+                break Ok(true);
             }
             let (mut end, mut is_unusual, mut owned_bytes) = (top, false, 0);
             let expanded = walk.expand(
@@ -161,7 +167,8 @@ impl<S: Clone, C: Cost> Forks<S, C> {
                     // No processor can predict which steps are within the threshold, so each is
                     // written, and then kept or not without a branch.
                     let within = total <= threshold;
-                    next_threshold = next_threshold.min(select_unpredictable(within, C::MAX, total));
+                    next_threshold =
+                        next_threshold.min(select_unpredictable(within, C::MAX, total));
                     owned_bytes += usize::from(within) * W::owned_bytes(problem, &step);
                     match slots.get_mut(end) {
                         Some(slot) => *slot = (step, Mark { depth: at.depth + 1, cost, rest }),
@@ -178,11 +185,11 @@ impl<S: Clone, C: Cost> Forks<S, C> {
             }
             if let Err(stop) = expanded {
                 (*reached_at, *stage) = (at, Stage::Expand);
- break Err(stop);
+                break Err(stop);
             }
             if is_unusual || charge(meter, owned_bytes).is_err() {
                 (*reached_at, *stage) = (at, Stage::Expand);
- break Ok(true);
+                break Ok(true);
             }
             if W::KEEPS_ORDER {
                 // One swap reverses up to three steps, with no branch on how many there are.

@@ -28,7 +28,12 @@ pub trait Walk<P: Problem>: Sized {
     }
 
     /// Makes room for `step` at `depth`.
-    fn make_room(&mut self, _depth: u32, _step: &Self::Step, _meter: &mut Meter) -> Result<(), Stop> {
+    fn make_room(
+        &mut self,
+        _depth: u32,
+        _step: &Self::Step,
+        _meter: &mut Meter,
+    ) -> Result<(), Stop> {
         Ok(())
     }
 
@@ -169,7 +174,14 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
     const KEEPS_ORDER: bool = false;
 
     fn new(start: &P::State) -> Self {
-        Self { state: start.clone(), moves: Vec::new(), depth: 0, last: None, copies: Vec::new(), trail: Trail::new() }
+        Self {
+            state: start.clone(),
+            moves: Vec::new(),
+            depth: 0,
+            last: None,
+            copies: Vec::new(),
+            trail: Trail::new(),
+        }
     }
 
     fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop> {
@@ -250,8 +262,7 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
     }
 
     fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop> {
-        let (mut states, mut moves) =
-            (room_for(self.depth + 1)?, room_for(self.depth)?);
+        let (mut states, mut moves) = (room_for(self.depth + 1)?, room_for(self.depth)?);
         let mut state = self.state.clone();
         for step in self.moves[..self.depth].iter().rev() {
             states.push(state.clone());

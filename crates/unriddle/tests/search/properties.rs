@@ -32,6 +32,30 @@ fn with_each_hook<'a>(new: Constructor<&'a Graph>, graph: &'a Graph) -> [Vec<Pat
     ]
 }
 
+#[test]
+fn dense_astar_is_optimal_on_a_wide_frontier_with_an_estimate_that_is_not_consistent() {
+    const SIDE: usize = 24;
+    let noise = |n: usize| (n.wrapping_mul(2_654_435_761) >> 7) as u32;
+    for seed in 0..20 {
+        let cells = 0..SIDE * SIDE;
+        let edges = cells
+            .clone()
+            .flat_map(|at| [1, SIDE].map(|step| (at, at + step, 1 + noise(at * step + seed) % 2)));
+        let edges = Vec::from_iter(edges.filter(|edge| edge.1 < cells.end));
+        // Every edge leads to a higher cell, so one sweep backwards gives the true costs.
+        let mut rest = vec![u32::MAX; cells.end];
+        rest[cells.end - 1] = 0;
+        edges
+            .iter()
+            .rev()
+            .for_each(|&(from, to, cost)| rest[from] = rest[from].min(rest[to] + cost));
+        let estimates =
+            Vec::from_iter(cells.map(|at| rest[at].saturating_sub(6 + noise(at + seed) % 4)));
+        let graph = Graph::new(&edges, rest.len() - 1, &estimates);
+        assert_eq!(paths(Solver::astar(&graph).dense(), 7)[0].cost(), rest[0]);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 600,

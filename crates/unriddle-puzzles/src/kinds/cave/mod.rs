@@ -2,8 +2,6 @@
 
 mod check;
 mod format;
-#[path = "../moves.rs"]
-pub(super) mod moves;
 mod search;
 mod terrain;
 #[cfg(test)]
@@ -12,8 +10,7 @@ mod tests;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use moves::{Direction, Finish, Game};
-
+use super::moves::{self, Direction, Finish, Game};
 use crate::advice::{Hinted, Step};
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::puzzle::{About, Broken, Checked, Fit, Found, Goal, Kind, Puzzle, Reader};

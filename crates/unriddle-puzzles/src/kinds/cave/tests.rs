@@ -15,7 +15,8 @@ fn plain_minutes(cave: &Cave) -> u64 {
     loop {
         let (Reverse(minutes), at, tool) = queue.pop().unwrap();
         let region = map.get(at.1 as usize).and_then(|row| row.get(at.0 as usize));
-        if !region.is_some_and(|region| region.allows(Tool::ALL[tool])) || !done.insert((at, tool)) {
+        if !region.is_some_and(|region| region.allows(Tool::ALL[tool])) || !done.insert((at, tool))
+        {
             continue;
         }
         if (at, Tool::ALL[tool]) == (cave.target, Tool::Torch) {

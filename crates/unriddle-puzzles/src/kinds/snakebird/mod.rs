@@ -13,7 +13,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use super::cave::moves::{self, Direction, Finish, Game};
+use super::moves::{self, Direction, Finish, Game};
 use crate::advice::{Hinted, Step};
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::puzzle::{

@@ -24,7 +24,9 @@ fn random_level(seed: u64) -> Option<Level> {
     rows[4].iter_mut().for_each(|cell| *cell = if random.random_ratio(4, 5) { 'w' } else { '~' });
     for marks in ["w", "w", "%", "F", "0", "00", "1", "TT", "E"] {
         if marks == "E" || random.random() {
-            marks.chars().for_each(|mark| rows[random.random_range(0..4)][random.random_range(0..7)] = mark);
+            marks
+                .chars()
+                .for_each(|mark| rows[random.random_range(0..4)][random.random_range(0..7)] = mark);
         }
     }
     for snake in [">>R", "G<"].into_iter().take(random.random_range(1..=2)) {
@@ -40,9 +42,12 @@ fn plain_search(level: &Level) -> Option<Option<usize>> {
     let mut seen = HashSet::<Position>::new();
     let mut queue = VecDeque::from([(level.start.clone(), 0)]);
     while let Some((position, moves)) = queue.pop_front() {
-        for step in position.snakes().flat_map(|(colour, _)| Direction::ALL.map(|way| (colour, way))) {
+        for step in
+            position.snakes().flat_map(|(colour, _)| Direction::ALL.map(|way| (colour, way)))
+        {
             let mut next = position.clone();
-            if check::play(level, &mut next, step, &mut |_| {}).is_ok() && seen.insert(next.clone()) {
+            if check::play(level, &mut next, step, &mut |_| {}).is_ok() && seen.insert(next.clone())
+            {
                 if check::unfinished(&next).is_none() {
                     return Some(Some(moves + 1));
                 }
@@ -68,12 +73,17 @@ fn every_algorithm_agrees_with_a_plain_search_of_the_checkers_rules() {
             let (moves, searched) = level.finish(&[], &Task { algorithm, ..Task::default() });
             assert_eq!(moves.is_some(), fewest.is_some(), "{algorithm}\n{text}");
             if algorithm != "beam" {
-                assert_eq!((moves.as_ref().map(Vec::len), searched.end), (fewest, End::Exhausted), "{text}");
+                assert_eq!(
+                    (moves.as_ref().map(Vec::len), searched.end),
+                    (fewest, End::Exhausted),
+                    "{text}"
+                );
             }
             let broken = moves.map(|moves| level.check(&level.write_moves(&moves)).unwrap().broken);
             assert_eq!(broken.unwrap_or_default(), [], "{text}");
             let limits = Limits::none().states(20);
-            let bound = level.finish(&[], &Task { algorithm, limits, ..Task::default() }).1.lower_bound;
+            let bound =
+                level.finish(&[], &Task { algorithm, limits, ..Task::default() }).1.lower_bound;
             assert!(bound.unwrap_or(0) <= fewest.map_or(u64::MAX, |moves| moves as u64), "{text}");
         }
     }

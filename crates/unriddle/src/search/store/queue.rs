@@ -11,6 +11,7 @@ use crate::run::Meter;
 use crate::search::Cost;
 
 const BUCKETS: u64 = 64;
+const HAND: usize = 8;
 
 pub struct Queue<C> {
     /// Priority `p`, from `base` to `base + 63`, is in bucket `p % 64`.
@@ -19,11 +20,21 @@ pub struct Queue<C> {
     heap: BinaryHeap<(Reverse<C>, u32)>,
     /// A bit for each bucket that may hold an id.
     used: u64,
+    /// The first `held` are ids of priority `base`, taken from their bucket ahead of time.
+    hand: [u32; HAND],
+    held: usize,
 }
 
 impl<C: Cost> Queue<C> {
     pub fn new() -> Self {
-        Self { ring: [const { Vec::new() }; _], base: 0, heap: BinaryHeap::new(), used: 0 }
+        Self {
+            ring: [const { Vec::new() }; _],
+            base: 0,
+            heap: BinaryHeap::new(),
+            used: 0,
+            hand: [0; _],
+            held: 0,
+        }
     }
 
     #[inline(always)]
@@ -41,7 +52,9 @@ impl<C: Cost> Queue<C> {
     /// need the heap or more memory.
     #[inline(always)]
     pub fn push_if(&mut self, condition: bool, priority: C, id: u32) -> Option<()> {
-        let whole = priority.whole().filter(|whole| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS))?;
+        let whole = priority
+            .whole()
+            .filter(|whole| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS))?;
         let bucket = &mut self.ring[(whole % BUCKETS) as usize];
         let length = bucket.len();
         if length == bucket.capacity() {
@@ -77,6 +90,25 @@ impl<C: Cost> Queue<C> {
         self.pop_from_anywhere()
     }
 
+    /// As [`Queue::pop`], but takes several ids of one priority at a time. The next id then does
+    /// not hang on what is pushed for this one, so the processor can work on both. Do not mix the two.
+    #[inline(always)]
+    pub fn pop_ahead(&mut self) -> Option<u32> {
+        if self.held == 0 {
+            let bucket = &mut self.ring[(self.base % BUCKETS) as usize];
+            let Some((rest, &last)) = bucket.split_last_chunk() else { return self.pop() };
+            let length = rest.len();
+            (self.hand, self.held) = (last, HAND);
+            bucket.truncate(length);
+        }
+        if self.heap.peek().is_some_and(|(top, _)| top.0.whole().is_some_and(|top| top < self.base))
+        {
+            return self.pop_from_anywhere();
+        }
+        self.held -= 1;
+        Some(self.hand[self.held % HAND])
+    }
+
     #[inline(never)]
     fn pop_from_anywhere(&mut self) -> Option<u32> {
         let in_heap = self.heap.peek().and_then(|(priority, _)| priority.0.whole());
@@ -92,13 +124,13 @@ impl<C: Cost> Queue<C> {
             }
             self.used &= !(1 << (lowest % BUCKETS));
         }
-        self.base = in_heap.unwrap_or(self.base);
+        self.base = in_heap.filter(|_| self.held == 0).unwrap_or(self.base);
         self.heap.pop().map(|(_, id)| id)
     }
 
     pub fn clear(&mut self) {
         self.ring.iter_mut().for_each(Vec::clear);
         self.heap.clear();
-        self.used = 0;
+        (self.used, self.held) = (0, 0);
     }
 }
