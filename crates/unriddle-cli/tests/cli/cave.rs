@@ -50,7 +50,7 @@ fn a_bad_cave_is_refused_with_its_cause_and_the_next_is_solved() {
 fn a_wrong_route_is_told_where_it_goes_wrong() {
     let cases = [
         ("DRD", "not at the target"),
-        ("CRR", "2,0 is narrow"),
+        ("CRRR", "3,0 is narrow"),
         ("N", "0,0 is rocky"),
         ("U", "edge"),
         ("T", "already"),
