@@ -28,19 +28,25 @@ pub type Shelf = Arc<dyn AsRef<[Item<'static>]> + Send + Sync>;
 pub struct Reported {
     shelf: Shelf,
     place: usize,
-    report: Report,
+    /// Boxed, so that a batch does not copy it from its page to its Python object.
+    report: Box<Report>,
     /// The answer that was judged, for the picture.
     answer: Option<Box<str>>,
 }
 
 impl Reported {
     pub fn new(shelf: &Shelf, place: usize, report: Report) -> Self {
-        Self { shelf: Arc::clone(shelf), place, report, answer: None }
+        Self { shelf: Arc::clone(shelf), place, report: Box::new(report), answer: None }
     }
 
     /// A result that shares its item with no other.
     pub fn alone(item: Item<'static>, report: Report, answer: Option<&str>) -> Self {
-        Self { shelf: Arc::new([item]), place: 0, report, answer: answer.map(Into::into) }
+        Self {
+            shelf: Arc::new([item]),
+            place: 0,
+            report: Box::new(report),
+            answer: answer.map(Into::into),
+        }
     }
 
     /// Outside a batch, a puzzle that is invalid is an exception.

@@ -1,6 +1,7 @@
 //! A call's options and inputs, as the shared layer takes them.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use pyo3::exceptions::PyValueError;
@@ -8,10 +9,13 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use unriddle::{Cancel, Limits};
-use unriddle_puzzles::ask::{Question, Request, TimeLimit};
+use unriddle_puzzles::ask::{Ceilings, Question, Request, TimeLimit};
 use unriddle_puzzles::input::{ReadOptions, Source};
 use unriddle_puzzles::kinds;
 use unriddle_puzzles::prose::without_remarks;
+
+/// Asking the system takes longer than solving a small puzzle, so it is done once.
+static DEFAULT_BYTES: LazyLock<usize> = LazyLock::new(|| Ceilings::read().default_bytes());
 
 /// Reads JSON that this package wrote.
 pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
@@ -58,7 +62,7 @@ impl Settings {
     /// The limits on states and memory.
     fn limits_without_time(&self) -> Limits {
         let limits = self.state_limit.into_iter().fold(Limits::none(), Limits::states);
-        self.memory_limit.into_iter().fold(limits, Limits::memory)
+        limits.memory(self.memory_limit.unwrap_or_else(|| *DEFAULT_BYTES))
     }
 
     /// A time too long for a `Duration` is no limit.

@@ -61,7 +61,7 @@ def test_a_text_with_a_line_break_is_never_a_file_name(tmp_path):
 def test_a_sudoku_of_letters_is_not_taken_for_a_file_name():
     letters = SUDOKU.translate(str.maketrans("1234", "ABCD"))
     assert unriddle.solve(letters, symbols="ABCD").solution == SOLVED
-    assert unriddle.solve("ABCDCDABBADCDC.A", symbols="ABCD").solution == SOLVED
+    assert unriddle.solve("a.c..d..b..c..ba", symbols="abcd").solution == SOLVED
 
 
 def test_a_file_that_cannot_be_read_is_an_os_error(tmp_path):

@@ -18,6 +18,7 @@ from support import (
     sudokus,
 )
 
+QUEENS = PUZZLES / "cover/queens-8.dlx"
 # Its proof takes about three million states.
 PROOF = "start: ygb . . .\ngoal: . . . ygb\n"
 
@@ -81,15 +82,15 @@ def test_a_proof_survives_a_killed_worker_and_gives_the_bound_of_one_process(cli
 
 
 def test_short_runs_on_a_folder_add_up(client, tmp_path):
-    states = unriddle.count(PENTOMINOES).stats.states
+    states = unriddle.count(QUEENS).stats.states
     counts = []
     for _ in range(100):
-        result = unriddle.dask.count(client, PENTOMINOES, job=tmp_path, state_limit=states // 3)
+        result = unriddle.dask.count(client, QUEENS, job=tmp_path, state_limit=states // 20)
         counts.append(result.count)
         if result.status != "stopped":
             break
         assert result.reason == "states"
-    assert (result.status, result.count) == ("counted", TILINGS)
+    assert (result.status, result.count) == ("counted", 92)
     assert counts == sorted(counts)
     assert len(counts) > 1
     assert json.loads((tmp_path / "job.json").read_text())["format"] == 1
@@ -104,12 +105,9 @@ def test_ctrl_c_keeps_the_finished_work(client, tmp_path):
             os.kill(os.getpid(), signal.SIGINT)
 
     with interrupted(after=60):
-        unriddle.dask.count(client, PENTOMINOES, job=tmp_path, progress=interrupt)
+        unriddle.dask.count(client, QUEENS, job=tmp_path, progress=interrupt)
     kept, shares = shares[-1], []
-    assert (
-        unriddle.dask.count(client, PENTOMINOES, job=tmp_path, progress=shares.append).count
-        == TILINGS
-    )
+    assert unriddle.dask.count(client, QUEENS, job=tmp_path, progress=shares.append).count == 92
     assert shares[0] >= kept
 
 
@@ -128,7 +126,7 @@ def test_a_time_limit_is_for_the_whole_call(client, capsys):
 def test_a_batch_comes_out_as_it_does_in_one_process(client, tmp_path):
     lines = sudokus() * 300
     lines[700] = lines[700][:-2]
-    inputs = ["\n".join(lines), EMPTY_4X4, PUZZLES / "cover/queens-8.dlx", "?", ONE_STEP]
+    inputs = ["\n".join(lines), EMPTY_4X4, QUEENS, "?", ONE_STEP]
     expected = unriddle.solve_many(inputs, threads=1)
     assert unriddle.dask.solve_many(client, inputs, job=tmp_path) == expected
     assert unriddle.dask.solve_many(client, inputs, job=tmp_path) == expected

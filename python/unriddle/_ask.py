@@ -6,9 +6,7 @@ from typing import Unpack
 from . import _inputs, _native
 from ._inputs import Puzzle
 from ._native import Result
-from ._options import Options, checked, encoded, settings, text
-
-_READING = frozenset(["format", "box", "symbols", "level"])
+from ._options import Options, settings, text
 
 
 def solve(
@@ -59,12 +57,16 @@ def solve_many(
 
     The results are in the input's order. A bad puzzle keeps its place, with the status "invalid".
     """
-    asked, given = checked(options, first=first, grade=grade), _inputs.listed(puzzles)
-    is_plain = asked.get("kind", "sudoku") == "sudoku" and _READING.isdisjoint(asked)
-    if is_plain and (lines := _inputs.sudoku_lines(given)):
-        asked |= {"kind": "sudoku", "format": "line"}
-        return _native.ask_many([("text", lines)], encoded(asked), is_joined=True)[0]
-    results, left_out = _native.ask_many(_inputs.many(given), encoded(asked), is_joined=False)
+    asked, given = settings(options, first=first, grade=grade), _inputs.listed(puzzles)
+    is_plain = all(options.get(name) is None for name in ("format", "box", "symbols", "level"))
+    if (
+        is_plain
+        and options.get("kind") in (None, "sudoku")
+        and (lines := _inputs.sudoku_lines(given))
+    ):
+        asked = settings(options, first=first, grade=grade, kind="sudoku", format="line")
+        return _native.ask_many([("text", lines)], asked, is_joined=True)[0]
+    results, left_out = _native.ask_many(_inputs.many(given), asked, is_joined=False)
     _inputs.warn(left_out, depth=1)
     return results
 

@@ -17,7 +17,6 @@ from concurrent.futures import CancelledError
 from distributed import Client, Future, get_worker
 
 from . import _native
-from ._options import encoded
 
 # Each thread has a task waiting while it runs one, so that it never waits for the driver.
 _TASKS_PER_THREAD = 2
@@ -36,21 +35,19 @@ _GRACE_SECONDS = 1.0
 class _Briefing:
     """What a worker is sent once. It reads the puzzles on first use, for all its threads."""
 
-    def __init__(self, packed_brief: bytes, asked: dict[str, object]) -> None:
+    def __init__(self, packed_brief: bytes, asked: str) -> None:
         self._sent = packed_brief, asked
         self._lock = threading.Lock()
         self._worker: _native.Worker | None = None
 
-    def __reduce__(self) -> tuple[type["_Briefing"], tuple[bytes, dict[str, object]]]:
+    def __reduce__(self) -> tuple[type["_Briefing"], tuple[bytes, str]]:
         return _Briefing, self._sent
 
     def worker(self) -> _native.Worker:
         with self._lock:
             if self._worker is None:
                 packed_brief, asked = self._sent
-                self._worker = _native.Worker(
-                    zlib.decompress(packed_brief).decode(), encoded(asked)
-                )
+                self._worker = _native.Worker(zlib.decompress(packed_brief).decode(), asked)
             return self._worker
 
 
@@ -94,9 +91,7 @@ class _Pace:
         return max(1, math.ceil(min(self._bundle, waiting / self.tasks)))
 
 
-def drive(
-    client: Client, job: _native.Job, asked: dict[str, object], watch: Callable[[], None]
-) -> None:
+def drive(client: Client, job: _native.Job, asked: str, watch: Callable[[], None]) -> None:
     """Runs a job until it is finished or has reached a limit. It leaves no task behind."""
     name, numbers = uuid.uuid4().hex, itertools.count()
     # A task and not scattered data, which would be lost with the last worker that holds it.

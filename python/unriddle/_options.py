@@ -8,8 +8,6 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypedDict
 
-from ._memory import usable_bytes
-
 _MOST_THREADS = 4096
 
 
@@ -102,29 +100,15 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
 }
 
 
-def checked(
-    options: Mapping[str, object],
-    allowed: Collection[str] = Options.__optional_keys__,
-    /,
-    **own: object,
-) -> dict[str, object]:
-    """Checks the `options` that a call took as keywords, and its `own`, and drops each `None`."""
-    for name in options:
-        if name not in allowed:
-            raise TypeError(f"unexpected keyword argument {name!r}")
-    given = {name: value for name, value in {**options, **own}.items() if value is not None}
-    return {name: _CHECKS.get(name, text)(name, value) for name, value in given.items()}
-
-
-def encoded(asked: Mapping[str, object]) -> str:
-    """Checked options as JSON, with the memory limit that suits this process if they have none."""
-    return json.dumps({"memory_limit": usable_bytes() // 4 * 3, **asked})
-
-
 def settings(
     options: Mapping[str, object],
     allowed: Collection[str] = Options.__optional_keys__,
     /,
     **own: object,
 ) -> str:
-    return encoded(checked(options, allowed, **own))
+    """Checks the `options` that a call took as keywords, and its `own`, and gives them as JSON."""
+    for name in options:
+        if name not in allowed:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+    given = {name: value for name, value in {**options, **own}.items() if value is not None}
+    return json.dumps({name: _CHECKS.get(name, text)(name, value) for name, value in given.items()})

@@ -24,7 +24,7 @@ from . import _inputs, _native
 from ._cluster import drive
 from ._inputs import Input, Puzzle
 from ._native import Result
-from ._options import Options, checked, encoded
+from ._options import Options, settings
 from ._progress import watcher
 
 __all__ = ["count", "solve", "solve_many"]
@@ -98,8 +98,8 @@ def _run(
 ) -> list[Result]:
     if not isinstance(client, Client) or client.asynchronous:
         raise TypeError("the first argument must be a dask.distributed.Client, not asynchronous")
-    asked = checked(options, Options.__optional_keys__ - {"threads"}, threads=1, **own)
-    job = _native.Job(inputs, encoded(asked), folder, many)
+    asked = settings(options, Options.__optional_keys__ - {"threads"}, threads=1, **own)
+    job = _native.Job(inputs, asked, folder, many)
     _inputs.warn(job.warnings, depth=2)
     with watcher(job, progress) as watch:
         try:
