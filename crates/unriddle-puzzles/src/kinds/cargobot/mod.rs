@@ -9,6 +9,7 @@ mod game;
 mod level;
 mod notation;
 mod replay;
+mod scene;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ pub use cleanup::{Cleanup, cleanup_error};
 
 use super::robozzle::programs::{self, Engine, Programmable, Proof, json};
 use crate::advice::{Hinted, Step};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task};
@@ -109,6 +111,10 @@ impl Puzzle for Level {
 
     fn present(&self, solution: &str) -> String {
         programs::present::<Self>(solution)
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        programs::scene::of(self, answer)
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod format;
+mod scene;
 mod search;
 mod terrain;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::sync::OnceLock;
 
 use super::moves::{self, Direction, Finish, Game};
 use crate::advice::{Hinted, Step};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::puzzle::{About, Broken, Checked, Fit, Found, Goal, Kind, Puzzle, Reader};
 use crate::puzzle::{Searched, Task, details};
@@ -146,6 +148,10 @@ impl Puzzle for Cave {
     fn plain(&self, solution: &str) -> Option<String> {
         let minutes = check::replay(&self.read_moves(solution).ok()?).last()?.minutes;
         Some(format!("{}\n{minutes}", self.risk()))
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Ok(Box::new(scene::Journey::new(self, answer)?))
     }
 
     fn convert(&self, _: &str, title: Option<&str>) -> Result<String, String> {

@@ -8,6 +8,7 @@ mod check;
 mod dlx;
 mod matrix;
 mod puzzle;
+mod scene;
 #[cfg(test)]
 mod tests;
 mod write;

@@ -6,6 +6,7 @@ use unriddle::cover::{Algorithm, ItemId, ModelError, OptionId, Problem, Solver};
 
 use super::write::write_matrix;
 use super::{Adapter, check, write_dlx};
+use crate::draw::Scene;
 use crate::input::{Fault, excerpt};
 use crate::parts::Divisible;
 use crate::puzzle::{Checked, Found, Puzzle, Searched, Task};
@@ -171,6 +172,10 @@ impl Puzzle for Cover {
     fn differences(&self, first: &str, second: &str) -> Vec<String> {
         let (first, second) = (numbers(first), numbers(second));
         first.symmetric_difference(&second).map(|number| format!("option {number}")).collect()
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Ok(Box::new(super::scene::Table::new(self, answer)?))
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {

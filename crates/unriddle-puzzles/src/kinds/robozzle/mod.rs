@@ -6,6 +6,7 @@ mod level;
 mod notation;
 pub(super) mod programs;
 mod replay;
+mod scene;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use std::ops::ControlFlow;
 use unriddle::synth::{Command, Instruction, Program};
 
 use crate::advice::{Hinted, Step};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task};
@@ -112,6 +114,10 @@ impl Puzzle for Level {
 
     fn present(&self, solution: &str) -> String {
         format!("{}\n{solution}", programs::present::<Self>(solution))
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        programs::scene::of(self, answer)
     }
 
     fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {

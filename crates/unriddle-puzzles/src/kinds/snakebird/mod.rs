@@ -7,6 +7,7 @@ mod format;
 mod key;
 mod level;
 mod physics;
+mod scene;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::ops::ControlFlow;
 
 use super::moves::{self, Direction, Finish, Game};
 use crate::advice::{Hinted, Step};
+use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::puzzle::{
     About, Broken, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task,
@@ -109,6 +111,10 @@ impl Puzzle for Level {
         let (last, mistake) = check::replay(self, &moves, &mut |_| {});
         let broken = mistake.or_else(|| check::unfinished(&last)).into_iter().collect();
         Ok(Checked { broken, cost: Some(moves.len() as u64), ..Checked::default() })
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        Ok(Box::new(scene::Play::new(self, answer)?))
     }
 
     fn convert(&self, _: &str, title: Option<&str>) -> Result<String, String> {

@@ -8,6 +8,7 @@ pub mod form;
 mod hint;
 pub mod json;
 mod parts;
+pub mod scene;
 #[cfg(test)]
 pub mod testing;
 
