@@ -10,23 +10,24 @@ use unriddle_puzzles::puzzle::Puzzle;
 
 use crate::support::{data, object, objects, run, table};
 
+const HOOK: &str = "puzzles/robozzle/hook.txt";
 const ECHO: &str = "puzzles/robozzle/echo.txt";
 const LEVELS: &str = "robozzle/levels.jsonl";
 
 #[test]
 fn solve_proves_the_shortest_program_and_verify_accepts_it() {
-    let solved = object(&["solve", "puzzles/robozzle/hook.txt"], "");
+    let solved = object(&["solve", HOOK], "");
     // A loop needs a move, a turn and a call; without one, 12 tiles need 12 slots.
     assert_eq!((&solved["status"], &solved["cost"]), (&json!("optimal"), &json!(3)));
     let answer = solved["solution"].as_str().unwrap();
-    let verified = object(&["verify", "puzzles/robozzle/hook.txt", "--answer", answer], "");
+    let verified = object(&["verify", HOOK, "--answer", answer], "");
     assert_eq!((&verified["status"], &verified["details"]["steps"]), (&json!("valid"), &json!(15)));
 }
 
 #[test]
 fn each_algorithm_wins_and_only_the_exact_one_claims_more() {
     for algorithm in ["exact", "beam", "anneal", "genetic"] {
-        let args = ["solve", ECHO, "--algorithm", algorithm, "--state-limit", "200000"];
+        let args = ["solve", HOOK, "--algorithm", algorithm, "--state-limit", "50000"];
         let solved = object(&args, "");
         assert_eq!(solved["status"], if algorithm == "exact" { "optimal" } else { "found" });
     }

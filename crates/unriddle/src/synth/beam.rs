@@ -42,6 +42,8 @@ struct Layer {
 #[derive(Debug, Default)]
 pub(super) struct Beam {
     width: usize,
+    /// Whether a layer has been full since the last restart, so that more width would matter.
+    was_full: bool,
     parents: Vec<Sketch>,
     /// The parents that are still to be extended, the best last.
     queue: Vec<Ranked>,
@@ -67,6 +69,7 @@ impl Beam {
                 }
                 None => {
                     self.descend(lab)?;
+                    lab.machine.meter.poll()?;
                     continue;
                 }
             };
@@ -76,9 +79,10 @@ impl Beam {
         Ok(())
     }
 
-    /// Prepares a restart at twice the width or, where memory is short, at the same.
+    /// Prepares a restart at twice the width, if that matters and the memory is there.
     fn widen<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
-        let wider = (self.width * 2).clamp(FIRST_WIDTH, WIDEST);
+        let doubling = u32::from(std::mem::take(&mut self.was_full));
+        let wider = (self.width << doubling).clamp(FIRST_WIDTH, WIDEST);
         let meter = &mut lab.machine.meter;
         let mut ranking = std::mem::take(&mut self.children.ranking).into_vec();
         self.parents.clear();
@@ -99,6 +103,7 @@ impl Beam {
 
     /// Makes the children the parents.
     fn descend<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
+        self.was_full |= self.children.sketches.len() == self.width;
         std::mem::swap(&mut self.parents, &mut self.children.sketches);
         self.children.sketches.clear();
         self.queue.extend(self.children.ranking.drain());

@@ -115,6 +115,7 @@ fn a_bad_level_keeps_its_place_and_names_its_line() {
     let json = level(HOOK).convert("json", None).unwrap();
     for (text, line) in [
         (format!("{HOOK}\n{}\n{HOOK}", HOOK.replace("..B..b", "..B.xb")), 16),
+        (format!("{HOOK}{}{HOOK}", HOOK.replace("..B..b", "xxBxxx")), 15),
         (format!("{HOOK}{}{HOOK}", HOOK.replace("0,0", "1,0")), 10),
         (format!("{HOOK}{}{HOOK}", HOOK.replace("paint", "pain")), 12),
         (format!("{json}{}\n{json}", &json[..json.len() / 2]), 2),

@@ -90,7 +90,7 @@ impl Layout {
             form.fields.push(Field { line: line.number, key, value: value.to_owned() });
         } else if form.fields.is_empty() {
             form.title.get_or_insert_with(|| text.trim_start_matches(['#', ' ']).to_owned());
-        } else if self.is_row(text, after_blank && is_whole) {
+        } else if self.is_row(form, text, after_blank && is_whole) {
             form.rows.push((line.number, line.text.trim_end().to_owned()));
         } else if is_whole || after_blank && !text.contains(':') {
             return false;
@@ -102,11 +102,14 @@ impl Layout {
         true
     }
 
-    /// A line that is largely tiles is a row, if a damaged one, and never the next title.
-    fn is_row(&self, text: &str, is_set_apart: bool) -> bool {
+    /// A line that is largely tiles, or lines up with the row above, is a row, if a damaged one,
+    /// and never the next title.
+    fn is_row(&self, form: &Form, text: &str, is_set_apart: bool) -> bool {
+        let lines_up = form.rows.last().is_some_and(|(_, row)| row.trim().len() == text.len());
         let marks = || text.chars().filter(|mark| !mark.is_whitespace());
         let tiles = marks().filter(|&mark| self.tiles.contains(mark)).count();
-        tiles * 4 >= marks().count() * if is_set_apart { 3 } else { 2 }
+        let is_mostly = |quarters| tiles * 4 >= marks().count() * quarters;
+        if is_set_apart { is_mostly(3) } else { is_mostly(2) || lines_up && !text.contains(' ') }
     }
 }
 

@@ -50,7 +50,10 @@ impl Scanner {
         loop {
             if self.at == self.line.len() && !self.load(lines) {
                 let is_cut = std::mem::take(&mut self.containers) > 0;
-                return is_cut.then(|| Err(Fault::at(lines.number(), "the list is not closed")));
+                let cut = is_cut.then(|| "the list is not closed".to_owned());
+                let unused =
+                    self.heading.take().map(|it| format!("no level follows {}", excerpt(&it)));
+                return cut.or(unused).map(|message| Err(Fault::at(lines.number(), message)));
             }
             let rest = &self.line[self.at..];
             if let Some(variable) = self.variable.filter(|_| self.containers == 0) {
