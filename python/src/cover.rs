@@ -96,6 +96,6 @@ impl Solver {
 
     fn count(&mut self, py: Python<'_>, most: Option<u128>) -> PyResult<u128> {
         let count = guarded(py, || self.solver.count_up_to(most.unwrap_or(u128::MAX)));
-        count.map_err(|stop| failed(py, &stop, self.solver.found()))
+        count.map_err(|stop| failed(py, &stop, self.solver.solutions_found()))
     }
 }

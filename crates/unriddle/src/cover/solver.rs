@@ -54,8 +54,7 @@ impl<O> Solution<O> {
 /// A *state* is a node of the search tree: a set of options chosen and a set ruled out.
 ///
 /// A solver shares its problem's data instead of borrowing it, so it may outlive the problem, and
-/// the solvers of one problem share one set-up. Each builder but `limits` and `threads` starts the
-/// search over.
+/// the solvers of one problem share one set-up. Each builder but `limits` starts the search over.
 #[must_use]
 pub struct Solver<O, H = ()> {
     model: Arc<Model>,
@@ -64,11 +63,13 @@ pub struct Solver<O, H = ()> {
     root: Part,
     algorithm: Algorithm,
     threads: usize,
-    limits: Limits,
+    state_limit: Option<u64>,
     meter: Meter,
     last_state: u64,
     status: Status,
     crew: Option<Crew<Labelled<O, H>>>,
+    /// The first solution that was yielded.
+    first: Option<Vec<OptionId>>,
 }
 
 impl<O: Clone + Send + Sync> Solver<O> {
@@ -82,17 +83,18 @@ impl<O: Clone + Send + Sync> Solver<O> {
             root: Part::default(),
             algorithm: Algorithm::Auto,
             threads: 1,
-            limits: Limits::none(),
+            state_limit: None,
             meter: Meter::new(Limits::none()),
             last_state: u64::MAX,
             status: Status::Searching,
             crew: None,
+            first: None,
         }
     }
 }
 
 impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
-    /// Sets the limits.
+    /// Sets the limits, as [`Solver::resume`] does.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.resume(limits);
         self
@@ -101,7 +103,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     /// Searches on up to this many threads. With more than one, solutions come in no set order.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads.max(1);
-        self
+        self.afresh()
     }
 
     /// Sets the algorithm.
@@ -132,10 +134,11 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
 
     /// Sets the hook. A search with a hook takes one state at a time, which is several times slower.
     pub fn hook<G: Hook<O>>(self, hook: G) -> Solver<O, G> {
-        let Self { model, labels, root, algorithm, threads, limits, meter, last_state, .. } =
-            self.afresh();
+        let Self {
+            model, labels, root, algorithm, threads, state_limit, meter, last_state, ..
+        } = self.afresh();
         let judge = Some(Labelled { labels: Arc::clone(&labels), hook });
-        let (status, crew) = (Status::Searching, None);
+        let (status, crew, first) = (Status::Searching, None, None);
         Solver {
             model,
             labels,
@@ -143,21 +146,21 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
             root,
             algorithm,
             threads,
-            limits,
+            state_limit,
             meter,
             last_state,
             status,
             crew,
+            first,
         }
     }
 
     /// Goes on after a stop, with a fresh allowance of time and states.
     pub fn resume(&mut self, limits: Limits) {
-        self.last_state = limits
-            .state_limit()
-            .map_or(u64::MAX, |states| self.stats().states.saturating_add(states));
-        self.meter.renew(limits.clone());
-        self.limits = limits;
+        self.state_limit = limits.state_limit();
+        self.last_state =
+            self.state_limit.map_or(u64::MAX, |states| self.stats().states.saturating_add(states));
+        self.meter.renew(limits);
         self.status.resume();
     }
 
@@ -171,41 +174,51 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         self.meter.stats()
     }
 
-    /// Runs to the next solution.
+    /// Searches for the first solution, unless one has been yielded. Covers have no cost, so it is
+    /// never [`Outcome::Optimal`]; [`Solver::count_up_to`] tells whether it is the only one.
+    ///
+    /// If a count has passed solutions by and none was yielded, the search begins again.
     pub fn solve(&mut self) -> Outcome<Solution<O>> {
-        match (self.next(), &self.status) {
-            (Some(Ok(solution)), _) => Outcome::Found(solution),
+        if self.first.is_none() && !matches!(self.status, Status::Stopped(_)) {
+            if self.solutions_found() > 0 {
+                (self.crew, self.status) = (None, Status::Searching);
+                self.meter.abandon();
+            }
+            self.next();
+        }
+        match (&self.first, &self.status) {
+            (Some(first), _) => Outcome::Found(self.labelled(first.clone())),
             (_, Status::Stopped(why)) => Outcome::Stopped { why: why.clone(), best: None },
-            // An exhausted search proves that there is no solution only if it met none.
-            _ if self.found() > 0 => Outcome::Stopped { why: Stop::Incomplete, best: None },
             _ => Outcome::Unsolvable,
         }
     }
 
     /// The number of all solutions, those already yielded or counted included. It builds none.
     ///
-    /// After a stop, [`Solver::found`] is a lower bound, and the count can be resumed.
+    /// After a stop, [`Solver::solutions_found`] is a lower bound, and the count can be resumed.
     pub fn count_solutions(&mut self) -> Result<u128, Stop> {
         self.count_up_to(u128::MAX)
     }
 
     /// As [`Solver::count_solutions`], but returns `most` as soon as there are that many.
     pub fn count_up_to(&mut self, most: u128) -> Result<u128, Stop> {
-        if self.found() < most {
+        if self.solutions_found() < most {
             self.step(Purpose::Count(most));
         }
         match &self.status {
-            Status::Stopped(stop) if self.found() < most => Err(stop.clone()),
-            _ => Ok(self.found().min(most)),
+            Status::Stopped(stop) if self.solutions_found() < most => Err(stop.clone()),
+            _ => Ok(self.solutions_found().min(most)),
         }
     }
 
     /// The number of solutions met so far. Some of them may be yet to be yielded.
-    pub fn found(&self) -> u128 {
+    pub fn solutions_found(&self) -> u128 {
         self.crew.as_ref().map_or(0, |crew| crew.pool.found)
     }
 
-    /// Disjoint parts that hold every solution that is not among those [found](Solver::found).
+    /// Disjoint parts that hold every solution that is not among those [found](Solver::solutions_found).
+    ///
+    /// A stop is yielded after all that were found, so a listing loses none if it is taken then.
     pub fn remainder(&self) -> impl Iterator<Item = Part> {
         let unstarted = self.crew.is_none().then(|| self.root.clone());
         unstarted.into_iter().chain(self.crew.iter().flat_map(Crew::remainder)).map(|mut part| {
@@ -233,11 +246,16 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         })
     }
 
+    fn labelled(&self, ids: Vec<OptionId>) -> Solution<O> {
+        let options = ids.iter().map(|id| self.labels[id.index()].clone()).collect();
+        Solution { ids, options }
+    }
+
     fn afresh(mut self) -> Self {
         if self.crew.take().is_some() || self.status != Status::Searching {
-            self.meter = Meter::new(Limits::none());
-            self.status = Status::Searching;
-            self.resume(self.limits.clone());
+            self.meter.reset();
+            self.last_state = self.state_limit.unwrap_or(u64::MAX);
+            (self.status, self.first) = (Status::Searching, None);
         }
         self
     }
@@ -308,8 +326,8 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Iterator for Solver<O, H> {
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.step(Purpose::List)?.map(|mut ids| {
             ids.sort_unstable();
-            let options = ids.iter().map(|id| self.labels[id.index()].clone()).collect();
-            Solution { ids, options }
+            self.first.get_or_insert_with(|| ids.clone());
+            self.labelled(ids)
         }))
     }
 }

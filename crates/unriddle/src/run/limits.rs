@@ -138,6 +138,8 @@ impl Allowance {
 }
 
 /// A switch that stops searches from another thread. Its clones are the same switch.
+///
+/// It stays triggered, so resume a cancelled search with a new one.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

@@ -102,6 +102,18 @@ impl Meter {
         self.limits = limits;
     }
 
+    /// Goes back to zero, under the same limits.
+    pub(crate) fn reset(&mut self) {
+        *self = Self::new(self.limits.clone());
+    }
+
+    /// Lets go of the memory and the progress of a search that is dropped for another. States and
+    /// time run on.
+    pub(crate) fn abandon(&mut self) {
+        self.release(self.held);
+        self.readings().progress = None;
+    }
+
     /// A meter for another thread of the same search, to be made while the clock runs.
     ///
     /// It has the same limits and deadline, and its states and memory add to this meter's.
@@ -112,7 +124,8 @@ impl Meter {
         fork
     }
 
-    /// Runs `work` with the clock running.
+    /// Runs `work` with the clock running. While it rests, the time limit comes no nearer, and
+    /// neither the observer nor the guard is called.
     pub fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         if self.since.is_some() {
             return work(self);
@@ -194,6 +207,8 @@ impl Meter {
     }
 
     /// Makes room for `additional` elements, or stops where the limit or the system refuses.
+    ///
+    /// The capacity that `vec` has already must have come from this meter too.
     #[inline(always)]
     pub fn grow<T>(&mut self, vec: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
         if vec.capacity() - vec.len() >= additional {

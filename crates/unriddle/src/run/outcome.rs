@@ -22,7 +22,8 @@ pub enum Stop {
     /// A cost or a count does not fit its type.
     #[error("a cost or a count does not fit its type")]
     Overflow,
-    /// The search ran out of states, but had left some out, as a beam does.
+    /// The search ran out of states, but had left some out, as a beam or a bound on cost does.
+    /// Resuming does not bring them back.
     #[error("the search ended without having looked everywhere")]
     Incomplete,
     /// A move has a cost below zero.
@@ -60,7 +61,7 @@ impl PartialEq for Failure {
 
 impl Eq for Failure {}
 
-/// Where a solver stands.
+/// Where a solver stands. New ways to end are added to [`Stop`], so a `match` needs no other arm.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Status {
     /// There may be more solutions.
@@ -99,7 +100,7 @@ impl Status {
     }
 }
 
-/// An answer, with what is proved of it.
+/// An answer, with what is proved of it. Like [`Status`], it will have no further variants.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Outcome<S> {

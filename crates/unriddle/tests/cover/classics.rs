@@ -160,3 +160,23 @@ fn a_solver_outlives_its_problem_on_another_thread() {
     drop(problem);
     assert_eq!(std::thread::spawn(move || solver.count_solutions()).join().unwrap(), Ok(QUEENS_10));
 }
+
+#[test]
+fn the_answer_is_the_same_when_asked_again_or_after_a_count() {
+    let first = Outcome::Found(Solver::new(queens(6)).next().unwrap().unwrap());
+    let mut solver = Solver::new(queens(6));
+    assert_eq!((solver.solve(), solver.solve()), (first.clone(), first.clone()));
+    assert_eq!((solver.count_solutions(), solver.solve()), (Ok(4), first.clone()));
+    let mut solver = Solver::new(queens(6));
+    assert_eq!((solver.count_solutions(), solver.solve()), (Ok(4), first));
+    assert_eq!(solver.count_solutions(), Ok(4));
+}
+
+#[test]
+fn a_builder_called_late_starts_the_search_over() {
+    let mut solver = Solver::new(queens(6));
+    assert_eq!(solver.by_ref().take(3).flatten().count(), 3);
+    let solver = solver.threads(2);
+    assert_eq!((solver.stats().states, solver.solutions_found()), (0, 0));
+    assert_eq!(solver.flatten().count(), 4);
+}

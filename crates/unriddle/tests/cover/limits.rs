@@ -55,7 +55,7 @@ fn a_count_resumed_many_times_is_exact_and_its_progress_grows_to_one() {
             readings.push((solver.stats().states as f64, solver.stats().progress.unwrap()));
             solver.resume(limits.clone());
         }
-        assert_eq!((solver.found(), solver.stats().progress), (QUEENS_11, Some(1.0)));
+        assert_eq!((solver.solutions_found(), solver.stats().progress), (QUEENS_11, Some(1.0)));
         let all = solver.stats().states as f64;
         assert!(readings.len() > 5);
         assert!(readings.iter().all(|(states, share)| (states / all - share).abs() < 0.25));

@@ -58,7 +58,7 @@ fn the_remainder_of_threads_with_a_hook_completes_their_count() {
         stopped.resume(Limits::none());
         for parts in [stopped.remainder().collect(), stopped.split(300).unwrap()] {
             let counts = parts.iter().map(|part| solver().part(part).count_solutions().unwrap());
-            assert_eq!(stopped.found() + counts.sum::<u128>(), QUEENS_10);
+            assert_eq!(stopped.solutions_found() + counts.sum::<u128>(), QUEENS_10);
         }
     }
 }

@@ -144,7 +144,7 @@ proptest! {
             if let Err(stop) = solver.count_solutions() {
                 prop_assert_eq!((stop, solver.stats().states), (Stop::States, states));
             }
-            total += solver.found();
+            total += solver.solutions_found();
             parts.extend(solver.remainder());
         }
         prop_assert_eq!(total, spec.solutions().len() as u128);

@@ -48,7 +48,7 @@ where
             Ok(_) => End::Exhausted,
             Err(stop) => End::Stopped(stop),
         };
-        (solver.found().min(most), Searched::new(end, solver.stats()))
+        (solver.solutions_found().min(most), Searched::new(end, solver.stats()))
     }
 
     /// [`Puzzle::divisible`](crate::puzzle::Puzzle::divisible). Parts name options by their order,
@@ -105,7 +105,7 @@ where
             }
             worked.rest.push(stored(&rest));
         }
-        Ok(Worked { count: solver.found(), ..worked })
+        Ok(Worked { count: solver.solutions_found(), ..worked })
     }
 }
 
