@@ -80,11 +80,9 @@ fn every_level_with_a_count_of_states_has_its_published_optimum() {
             assert_eq!(object(&["solve", &path, "--state-limit", "10"], "")["status"], "stopped");
             continue;
         }
+        let moves: u64 = level["moves"].parse().unwrap();
         let solved = object(&["solve", &path], "");
-        assert!(
-            solved["status"] == "optimal" && solved["cost"].to_string() == level["moves"],
-            "{solved}"
-        );
+        assert!(solved["status"] == "optimal" && solved["cost"] == moves, "{solved}");
     }
 }
 
