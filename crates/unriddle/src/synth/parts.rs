@@ -13,8 +13,8 @@ use crate::{Limits, Stats, Stop};
 
 /// A subtree of the exact search, named by the partial program that all its programs extend.
 ///
-/// [`Part::split`] divides a game's programs into parts. [`Part::work`] raises one part's floor,
-/// or finds a win in it. A win is the shortest of all once no part has a floor below its length.
+/// [`Part::split`] divides a game's programs into parts. [`Part::work`] raises one part's lower
+/// bound, or finds a win in it. A win is the shortest of all once no bound is below its length.
 /// Of programs that differ only by the names of functions, or by what the game calls redundant,
 /// the parts hold one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,8 +42,9 @@ pub struct Worked {
     /// The shortest winning program that was met.
     pub best: Option<Program>,
     /// Disjoint parts that hold all that is still to be searched.
-    pub rest: Vec<Part>,
-    /// The limit that ended the work, if one did.
+    pub remainder: Vec<Part>,
+    /// What ended the work early. After [`Stop::Failed`] the remainder is empty, yet nothing is
+    /// proved.
     pub stop: Option<Stop>,
     /// The work done.
     pub stats: Stats,
@@ -51,7 +52,7 @@ pub struct Worked {
 
 impl Part {
     /// No shorter program in the part wins.
-    pub fn floor(&self) -> usize {
+    pub fn lower_bound(&self) -> usize {
         self.floor
     }
 
@@ -70,13 +71,13 @@ impl Part {
                     worked.stop = Some(stop);
                 }
             }
-            worked.rest = queue.iter().map(|sketch| Self::of(sketch, 0)).collect();
+            worked.remainder = queue.iter().map(|sketch| Self::of(sketch, 0)).collect();
         })
     }
 
-    /// Searches the part for a win as long as its floor, on this thread.
+    /// Searches the part for a win as long as its lower bound, on this thread.
     ///
-    /// If there is none, [`Worked::rest`] holds the part with a higher floor, unless it has no
+    /// If there is none, [`Worked::remainder`] holds the part with a higher bound, unless it has no
     /// longer programs. After a stop it holds smaller parts, so that no work is lost. A part that
     /// is not of this game stops with [`Stop::Failed`].
     pub fn work(&self, game: &impl Game, limits: Limits) -> Worked {
@@ -92,9 +93,10 @@ impl Part {
             } else if swept.stop.is_some() {
                 let unfinished = swept.unfinished.iter().map(|sketch| Self::of(sketch, bound));
                 let finished = swept.finished.iter().map(|sketch| Self::of(sketch, bound + 1));
-                (worked.rest, worked.stop) = (unfinished.chain(finished).collect(), swept.stop);
+                (worked.remainder, worked.stop) =
+                    (unfinished.chain(finished).collect(), swept.stop);
             } else if swept.cut {
-                worked.rest = vec![Self::of(&sketch, bound + 1)];
+                worked.remainder = vec![Self::of(&sketch, bound + 1)];
             }
         })
     }

@@ -17,6 +17,8 @@ const MOST_THREADS: usize = 1024;
 /// program wins. Only [`auto`](Self::auto) and [`exact`](Self::exact) prove anything, so the other
 /// strategies go on until a limit stops them. A *state* is one run: of a whole program, or of a
 /// partial program from one decision to the next.
+///
+/// Each builder but `limits` starts the search over.
 #[derive(Debug)]
 #[must_use]
 pub struct Solver<G> {
@@ -80,35 +82,40 @@ impl<G: Game> Solver<G> {
         Self { game, settings, meter, status: Status::Searching, search: None }
     }
 
-    /// Sets the limits.
+    /// Sets the limits, as [`resume`](Self::resume) does.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.meter.renew(limits);
+        self.resume(limits);
         self
     }
 
-    /// Searches on this many threads; one unless set. Like the settings below, it has no effect
-    /// once the search has begun.
+    /// Searches on this many threads; one unless set.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = threads.clamp(1, MOST_THREADS);
-        self
+        self.afresh()
     }
 
     /// Sets the seed of every random choice; 0 unless set.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
-        self
+        self.afresh()
     }
 
     /// Sets the population and the rates of the genetic algorithm.
     pub fn genetics(mut self, genetics: Genetics) -> Self {
         self.settings.genetics = genetics;
-        self
+        self.afresh()
     }
 
     /// Considers only programs whose functions begin with those of `given`. Bounds and proofs
     /// are then about those programs.
     pub fn extending(mut self, given: Program) -> Self {
         self.settings.given = given;
+        self.afresh()
+    }
+
+    fn afresh(mut self) -> Self {
+        (self.search, self.status) = (None, Status::Searching);
+        self.meter.reset();
         self
     }
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use unriddle::synth::{Part, Program, Solver};
+use unriddle::synth::{Command, Instruction, Part, Program, Solver};
 use unriddle::{Limits, Outcome, Stop};
 
 use crate::toy::Toy;
@@ -21,8 +21,8 @@ fn proved_in_parts(toy: &Toy, parts: usize, runs: u64) -> Option<usize> {
     loop {
         assert!(worked.best.iter().all(|program| toy.is_won_by(program)));
         best = best.into_iter().chain(worked.best.map(|program| program.len())).min();
-        parts.extend(worked.rest);
-        parts.retain(|part| best.is_none_or(|best| part.floor() < best));
+        parts.extend(worked.remainder);
+        parts.retain(|part| best.is_none_or(|best| part.lower_bound() < best));
         let Some(part) = parts.pop() else { return best };
         #[cfg(feature = "serde")]
         let part: Part = serde_json::from_str(&serde_json::to_string(&part).unwrap()).unwrap();
@@ -96,8 +96,19 @@ fn threads_and_parts_prove_the_same_length_as_one_thread() {
 
 #[test]
 fn a_part_of_another_game_is_refused() {
-    let parts = Part::split(&crate::toy::hard(), 500, Limits::none()).rest;
+    let parts = Part::split(&crate::toy::hard(), 500, Limits::none()).remainder;
     let other = Toy::spelling("0101", &[1]);
     let worked = parts.last().unwrap().work(&other, Limits::none());
     assert!(parts.len() >= 500 && matches!(worked.stop, Some(Stop::Failed(_))));
+}
+
+#[test]
+fn a_builder_called_late_starts_the_search_over() {
+    let toy = Toy::spelling("00", &[3]);
+    let mut solver = Solver::exact(&toy);
+    assert!(matches!(solver.solve(), Outcome::Optimal(_)));
+    let wrong = Instruction { command: Command::Act(1), condition: None };
+    let mut solver = solver.extending(Program::new(vec![vec![wrong]]));
+    assert_eq!(solver.stats().states, 0);
+    assert_eq!(solver.solve(), Outcome::Unsolvable);
 }

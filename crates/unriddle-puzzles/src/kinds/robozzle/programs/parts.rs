@@ -31,11 +31,11 @@ impl<'a, L: Programmable> Proof<'a, L> {
     fn translate(worked: synth::Worked) -> Worked {
         let part = |part: &synth::Part| Part {
             tree: json!(part)["functions"].take(),
-            floor: Some(part.floor() as u64),
+            floor: Some(part.lower_bound() as u64),
         };
         Worked {
             best: worked.best.as_ref().map(L::write),
-            rest: worked.rest.iter().map(part).collect(),
+            rest: worked.remainder.iter().map(part).collect(),
             stop: worked.stop,
             stats: worked.stats,
             ..Worked::default()
