@@ -184,6 +184,15 @@ fn a_stray_entry_of_a_table_is_named_by_its_cell() {
 }
 
 #[test]
+fn named_symbols_are_cells_even_where_they_spell_words() {
+    for puzzle in ["WORDRDWOOWDRDR.W", "A title\nword\nrdwo\nowdr\ndr.w"] {
+        assert_eq!(object(&["solve", "--symbols", "WORD"], puzzle)["solution"], "1234341221434321");
+        let answer = "WORD\nRDWO\nOWDR\nDROW";
+        assert_eq!(run(&["verify", "--symbols", "WORD", "--answer", answer], puzzle).code, 0);
+    }
+}
+
+#[test]
 fn a_damaged_grid_does_not_borrow_rows_from_the_next() {
     let (whole, mut short_row) = (rows(MORNING), rows(MORNING));
     short_row[3].pop();

@@ -19,7 +19,9 @@ const SAMPLED_PUZZLES: usize = 8;
 const SAMPLED_LINES: usize = 120;
 
 pub(super) fn reader(format: &str, options: &ReadOptions) -> Reader {
-    let (mut scanner, options) = (Scanner::new(format == "line"), options.clone());
+    let symbols = options.symbols.as_deref().unwrap_or_default();
+    let is_list = format == "line" && symbols.chars().count() < 10 || symbols.chars().count() == 4;
+    let (mut scanner, options) = (Scanner::new(is_list, symbols), options.clone());
     let is_usual = options.symbols.is_none() && options.boxes.is_none();
     Box::new(move |lines| {
         // Nearly every line of a long batch is 81 digits and dots, which needs no scanning.
@@ -66,7 +68,7 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
 
     let kept: Vec<_> =
         sample.text.lines().filter(|line| !row::is_comment(line)).take(SAMPLED_LINES).collect();
-    let (mut scanner, mut lines) = (Scanner::new(is_list), Lines::of_text(&kept.join("\n")));
+    let (mut scanner, mut lines) = (Scanner::new(is_list, ""), Lines::of_text(&kept.join("\n")));
     let scanned = std::iter::from_fn(|| scanner.next(&mut lines)).take(SAMPLED_PUZZLES);
     let written: Vec<_> = scanned.map(|scanned| scanned.written).collect();
     let sound: Vec<_> = written.iter().flatten().collect();
@@ -120,7 +122,8 @@ pub(super) fn answer(puzzle: &Sudoku, text: &str) -> Result<Grid, Fault> {
     if let Some(grid) = Grid::from_line(shape, text).filter(keeps_clues) {
         return Ok(grid);
     }
-    let (mut scanner, mut lines) = (Scanner::new(side == 4), Lines::of_text(text));
+    let symbols: String = (1..=side as u8).map(|value| puzzle.alphabet.symbol(value)).collect();
+    let (mut scanner, mut lines) = (Scanner::new(side == 4, &symbols), Lines::of_text(text));
     let written = scanner.next(&mut lines).ok_or_else(|| Fault::new("there is no grid"))?.written?;
     if scanner.next(&mut lines).is_some() {
         return Err(Fault::new("there is more than one grid"));

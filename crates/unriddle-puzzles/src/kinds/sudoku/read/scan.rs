@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::super::grid::LARGEST_SIDE;
+use super::super::symbols::BLANKS;
 use super::block::Block;
 use super::row::{self, Row};
 use super::table::Table;
@@ -24,6 +25,8 @@ pub(super) struct Scanned {
 pub(super) struct Scanner {
     /// The most characters that a row has; a longer word is a puzzle.
     longest_row: usize,
+    /// The symbols, in lower case, if they are known beforehand.
+    symbols: String,
     /// What a `sep=` line named.
     separator: Option<u8>,
     table: Option<Table>,
@@ -39,8 +42,20 @@ pub(super) struct Scanner {
 
 impl Scanner {
     /// With `is_list`, sixteen characters are a 4x4 puzzle, and not a row of a 16x16 one.
-    pub fn new(is_list: bool) -> Self {
-        Self { longest_row: if is_list { 12 } else { LARGEST_SIDE + 4 }, ..Self::default() }
+    pub fn new(is_list: bool, symbols: &str) -> Self {
+        let longest_row = if is_list { 12 } else { LARGEST_SIDE + 4 };
+        Self { longest_row, symbols: symbols.to_lowercase(), ..Self::default() }
+    }
+
+    /// Whether a text has only blanks and the symbols that are known, however like prose it looks.
+    fn is_spelled(&self, text: &str) -> bool {
+        let is_cell = |mark| self.symbols.contains(mark) || BLANKS.contains(&mark);
+        !self.symbols.is_empty()
+            && row::words(&text.to_lowercase()).flat_map(str::chars).all(is_cell)
+    }
+
+    fn is_title(&self, text: &str) -> bool {
+        row::is_title(text) && !self.is_spelled(text)
     }
 
     /// Whether the next line starts afresh.
@@ -94,7 +109,7 @@ impl Scanner {
             self.is_in_list = self.title.is_none();
             self.title = self.title.take().or(title.map(|title| (number, title)));
             self.push(written);
-        } else if row::is_title(&text) {
+        } else if self.is_title(&text) {
             self.close_block();
             self.close_header();
             self.scan_prose(number, &text, was_in_list, lines);
@@ -145,15 +160,18 @@ impl Scanner {
         text: &str,
     ) -> Option<(Result<Written, Fault>, Option<String>)> {
         let cells = text.split('#').next().unwrap_or(text);
-        let is_puzzle =
-            |word: &&str| row::is_puzzle_word(word, self.longest_row) || is_scientific(word);
+        let is_puzzle = |word: &&str| {
+            row::is_puzzle_word(word, self.longest_row)
+                || word.chars().count() > self.longest_row && self.is_spelled(word)
+                || is_scientific(word)
+        };
         let puzzles: Vec<_> = row::words(cells).filter(is_puzzle).collect();
         let is_open = |word: &&&str| word.contains(['0', '.', '-', '_', '*']);
         let word = match (&puzzles[..], &puzzles.iter().filter(is_open).collect::<Vec<_>>()[..]) {
             _ if row::is_rule(text) && row::side_of(text.trim().len()) != Some(9) => return None,
             ([], _) => {
                 let row = Some(Row::of(cells))
-                    .filter(|row| row.marks.len() > LARGEST_SIDE + 4 && !row::is_title(cells))?;
+                    .filter(|row| row.marks.len() > LARGEST_SIDE + 4 && !self.is_title(cells))?;
                 return Some((Written::of_row(row, number), None));
             }
             // Beside a puzzle, a full grid is its solution.
@@ -180,7 +198,7 @@ impl Scanner {
             && !is_gap(text)
             && !row::is_comment(text)
             && !row::is_bracket(text)
-            && !row::is_title(text)
+            && !self.is_title(text)
             && self.one_line(0, text).is_none()
     }
 
