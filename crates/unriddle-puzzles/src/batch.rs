@@ -15,7 +15,7 @@ use crate::input::{Feed, Item};
 /// The most bytes on finished pages that wait for an earlier one, and on an unfinished page.
 const WAITING_BYTES: usize = 8 << 20;
 const PAGE_BYTES: usize = 1 << 20;
-const LARGEST_CHUNK: usize = 512;
+pub(crate) const LARGEST_CHUNK: usize = 512;
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// Where results go.

@@ -11,6 +11,7 @@ use crate::puzzle::Details;
 /// How much is known of a puzzle. It is never stronger than the proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
     /// Solved, and proved the only solution.
     Unique,
@@ -40,6 +41,7 @@ pub enum Status {
 
 impl Status {
     /// Every status, in order.
+    #[doc(hidden)]
     pub const ALL: [Self; 12] = {
         use Status::*;
         [
@@ -70,6 +72,7 @@ impl Status {
 /// What ended a search before it had proved all that it could.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Reason {
     /// Only the first answer was asked for.
     First,
@@ -91,7 +94,7 @@ pub enum Reason {
 
 impl Reason {
     /// The reason as a clause for people.
-    pub fn clause(self) -> &'static str {
+    pub(crate) fn clause(self) -> &'static str {
         match self {
             Self::First => "only the first answer was asked for",
             Self::Time => "the time limit was reached",
@@ -143,6 +146,7 @@ impl Severity {
 
 /// What is said of one puzzle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Report {
     /// How much is known.
     pub status: Status,
@@ -164,17 +168,19 @@ pub struct Report {
     /// Where and why the input is no puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// Facts that only some kinds or commands have.
+    /// Facts that only some kinds or commands have, as in the command line's JSON.
     #[serde(default, skip_serializing_if = "Details::is_empty")]
-    pub details: Details,
+    pub details: serde_json::Map<String, serde_json::Value>,
     /// The work done, if there was a search.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_stats")]
     pub stats: Option<Stats>,
     /// The program has contradicted itself.
     #[serde(skip)]
+    #[doc(hidden)]
     pub is_bug: bool,
 }
 
+#[doc(hidden)]
 impl Report {
     /// A report with nothing but a status.
     pub fn new(status: Status) -> Self {

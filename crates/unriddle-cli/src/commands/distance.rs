@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use unriddle_puzzles::batch::Sink;
+use unriddle_puzzles::cargobot::{Arrangement, cleanup_error};
 use unriddle_puzzles::input::Source;
-use unriddle_puzzles::kinds::cargobot::{Arrangement, cleanup_error};
 use unriddle_puzzles::prose::harmless;
 
 use super::Done;

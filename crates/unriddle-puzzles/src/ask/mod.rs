@@ -168,6 +168,16 @@ impl Request {
         ControlFlow::Continue(())
     }
 
+    /// The last report on each item.
+    pub(crate) fn verdicts(&self, items: &[Item], threads: usize) -> Vec<Report> {
+        let mut reports = Vec::new();
+        let _ = self.ask_each(items, threads, &mut |_, report, is_last| {
+            reports.extend(is_last.then(|| report.clone()));
+            ControlFlow::Continue(())
+        });
+        reports
+    }
+
     /// Whether a batch gains by handing over many puzzles at once.
     pub(crate) fn presolves(&self) -> bool {
         matches!(self.question, Question::Solve) && !self.all && !self.grade

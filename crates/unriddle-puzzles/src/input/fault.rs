@@ -4,6 +4,7 @@ use std::fmt;
 
 /// Why a text is no puzzle, or no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fault {
     /// The line, from 1, where one is to blame.
     pub line: Option<usize>,
@@ -11,6 +12,7 @@ pub struct Fault {
     pub message: String,
 }
 
+#[doc(hidden)]
 impl Fault {
     /// A fault of the text as a whole.
     pub fn new(message: impl Into<String>) -> Self {

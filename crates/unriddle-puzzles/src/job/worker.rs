@@ -1,6 +1,6 @@
 //! Splitting a job, and working on one assignment.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -131,11 +131,8 @@ impl<'a> Worker<'a> {
             .and_then(|range| self.subject.items.get(range))
             .ok_or("a part is no range of this batch")?;
         let threads = (self.request.thread_count() / self.subject.items.len()).max(1);
-        let mut tally = Tally::default();
-        let _ = self.request.ask_each(items, threads, &mut |_, report, is_last| {
-            tally.reports.extend(is_last.then(|| report.clone()));
-            ControlFlow::Continue(())
-        });
+        let mut tally =
+            Tally { reports: self.request.verdicts(items, threads), ..Tally::default() };
         for stats in tally.reports.iter().filter_map(|report| report.stats.as_ref()) {
             tally.states += stats.states;
             tally.microseconds += stats.elapsed.as_micros() as u64;

@@ -1,14 +1,14 @@
 //! The kinds of puzzle, a folder each.
 
 pub mod cargobot;
-pub mod cave;
-pub mod cover;
-pub mod hashi;
+mod cave;
+mod cover;
+mod hashi;
 mod moves;
-pub mod robozzle;
+mod robozzle;
 mod sat;
-pub mod snakebird;
-pub mod sudoku;
+mod snakebird;
+mod sudoku;
 
 use crate::puzzle::Kind;
 
@@ -24,7 +24,6 @@ pub fn all() -> impl Iterator<Item = &'static dyn Kind> {
         cargobot::KIND,
     ]
     .into_iter()
-    .flatten()
 }
 
 /// The kind with this name, or a message that lists the names.

@@ -34,7 +34,7 @@ pub struct Cleanup {
 /// places and is charged to each, so it may exceed the moves that are really needed.
 ///
 /// ```
-/// use unriddle_puzzles::kinds::cargobot::cleanup_error;
+/// use unriddle_puzzles::cargobot::cleanup_error;
 ///
 /// let (target, observed) = ("[[:r, :b], []]".parse()?, "[[:r], [:b]]".parse()?);
 /// let cleanup = cleanup_error(&target, &observed)?;

@@ -28,7 +28,7 @@ use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task};
 use level::{CONDITIONS, Level};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&CargoBot);
+pub(super) const KIND: &dyn Kind = &CargoBot;
 
 struct CargoBot;
 

@@ -18,7 +18,7 @@ use crate::input::{Fault, ReadOptions, Sample};
 use crate::puzzle::{About, Broken, Checked, Fit, Found, Goal, Kind, Puzzle, Reader};
 use crate::puzzle::{Searched, Task, details};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&Caves);
+pub(super) const KIND: &dyn Kind = &Caves;
 
 const FORMAT: &str = "cave";
 /// No route is followed as far as this column or row.

@@ -19,7 +19,7 @@ pub(crate) use write::write_dlx;
 use crate::input::{ReadOptions, Sample};
 use crate::puzzle::{About, Fit, Goal, Kind, Reader};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&CoverKind);
+pub(super) const KIND: &dyn Kind = &CoverKind;
 
 /// The comment that ends a problem where several share a file.
 const END: &str = "end of problem";

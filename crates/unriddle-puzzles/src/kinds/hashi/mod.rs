@@ -40,7 +40,7 @@ use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Made, Puzzle, Reader, Searched, Task};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&Hashi);
+pub(super) const KIND: &dyn Kind = &Hashi;
 
 struct Hashi;
 

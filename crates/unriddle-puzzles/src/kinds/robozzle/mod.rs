@@ -22,7 +22,7 @@ use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Sear
 use level::{COLOURS, Level, PAINT};
 use programs::{Engine, Programmable, Proof, json};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&Robozzle);
+pub(super) const KIND: &dyn Kind = &Robozzle;
 
 struct Robozzle;
 

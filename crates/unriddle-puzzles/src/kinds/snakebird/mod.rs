@@ -23,7 +23,7 @@ use crate::puzzle::{
 };
 use level::{Colour, Level};
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&Snakebird);
+pub(super) const KIND: &dyn Kind = &Snakebird;
 
 const FORMAT: &str = "snakebird";
 

@@ -33,7 +33,7 @@ use covering::Model;
 use grid::{Grid, Shape};
 use symbols::Alphabet;
 
-pub(super) const KIND: Option<&dyn Kind> = Some(&SudokuKind);
+pub(super) const KIND: &dyn Kind = &SudokuKind;
 
 struct SudokuKind;
 
