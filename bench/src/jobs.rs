@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tempfile::NamedTempFile;
 
 use crate::Section;
 use crate::harness::{Bench, duration, row, table, time};
@@ -15,21 +16,41 @@ pub const SECTION: Section = Section { name: "jobs", measure, child: None };
 
 const COUNT: &str = "count --format plain --threads 1";
 
+/// Twice the 95,815,104 placements of 17 queens.
+pub const LONG_COUNT: &str = "191630208\n";
+
+/// A count of over half a minute: 17 queens, and a coin that shows either side.
+pub fn long_count() -> Result<NamedTempFile> {
+    let queens = include_str!("../../puzzles/cover/queens-17.dlx");
+    let (_title, problem) = queens.split_once('\n').context("no title")?;
+    let (items, options) = problem.split_once('\n').context("no items")?;
+    let file = NamedTempFile::with_suffix(".dlx")?;
+    fs::write(&file, format!("coin {items}\ncoin\ncoin\n{options}"))?;
+    Ok(file)
+}
+
 fn measure(bench: &Bench) -> Result<()> {
-    let puzzle = Path::new(env!("CARGO_MANIFEST_DIR")).join("../puzzles/cover/queens-17.dlx");
+    let puzzle = long_count()?;
     let folder = tempfile::tempdir()?;
-    let plain = time(bench.unriddle(COUNT).arg(&puzzle))?;
-    let job = time(bench.unriddle(COUNT).arg(&puzzle).arg("--job").arg(folder.path()))?;
-    ensure!(plain.output == "95815104\n" && job.output == plain.output, "the counts differ");
+    let plain = time(bench.unriddle(COUNT).arg(puzzle.path()))?;
+    let job = time(bench.unriddle(COUNT).arg(puzzle.path()).arg("--job").arg(folder.path()))?;
+    ensure!(plain.output == LONG_COUNT && job.output == plain.output, "the counts differ");
     let parts = part_times(folder.path())?;
-    table("Jobs: counting 17 queens on one thread", &["Plain", "With `--job`", "Cost", "Parts"]);
+    table("Jobs: 17 queens twice over, on one thread", &["Plain", "With `--job`", "Cost", "Parts"]);
     let cost = format!("{:+.1}%", (job.seconds / plain.seconds - 1.0) * 100.0);
     row(&[duration(plain.seconds), duration(job.seconds), cost, parts.len().to_string()]);
 
-    table("Jobs: a simulation from the measured times of those parts", &["Workers", "Speed-up", "Efficiency"]);
+    table(
+        "Jobs: a simulation from the measured times of those parts",
+        &["Workers", "Speed-up", "Efficiency"],
+    );
     for workers in [64, 1024] {
         let speed_up = parts.iter().sum::<u64>() as f64 / makespan(&parts, workers) as f64;
-        row(&[workers.to_string(), format!("{speed_up:.0}×"), format!("{:.0}%", speed_up / workers as f64 * 100.0)]);
+        row(&[
+            workers.to_string(),
+            format!("{speed_up:.0}×"),
+            format!("{:.0}%", speed_up / workers as f64 * 100.0),
+        ]);
     }
     Ok(())
 }
@@ -42,7 +63,12 @@ fn part_times(folder: &Path) -> Result<Vec<u64>> {
         if entry.file_name().to_string_lossy().starts_with("done-") {
             for line in fs::read_to_string(entry.path())?.lines() {
                 let record: Value = serde_json::from_str(line)?;
-                parts.push(record["part"].as_u64().zip(record["microseconds"].as_u64()).context("no time")?);
+                parts.push(
+                    record["part"]
+                        .as_u64()
+                        .zip(record["microseconds"].as_u64())
+                        .context("no time")?,
+                );
             }
         }
     }

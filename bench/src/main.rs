@@ -23,8 +23,10 @@ struct Section {
     name: &'static str,
     measure: fn(&Bench) -> Result<()>,
     /// Work that the section runs in a process of its own; see [`Bench::child`].
-    child: Option<fn(&[String]) -> Result<()>>,
+    child: Option<Child>,
 }
+
+type Child = fn(&[String]) -> Result<()>;
 
 const SECTIONS: [Section; 7] = [
     sudoku::SECTION,

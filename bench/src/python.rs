@@ -9,12 +9,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::Section;
 use crate::harness::{Bench, duration, ratio, row, table, time};
+use crate::jobs::{LONG_COUNT, long_count};
 
 pub const SECTION: Section = Section { name: "python", measure, child: None };
 
 const ROUNDS: usize = 5;
-/// Names another puzzle to count on Dask, for a shorter trial.
-const COUNT_VARIABLE: &str = "UNRIDDLE_DASK_PUZZLE";
 
 fn measure(bench: &Bench) -> Result<()> {
     batch(bench)?;
@@ -68,13 +67,12 @@ fn batch(bench: &Bench) -> Result<()> {
 }
 
 fn cluster() -> Result<()> {
-    let trial = std::env::var_os(COUNT_VARIABLE).map(PathBuf::from);
-    let puzzle = trial.clone().unwrap_or_else(|| beside("../puzzles/cover/queens-17.dlx"));
-    let ((one, count), (two, again)) = (script("dask", &puzzle, 1)?, script("dask", &puzzle, 2)?);
-    ensure!(count == again && (trial.is_some() || count == "95815104\n"), "the counts differ");
-    let name = puzzle.file_name().unwrap_or_default().display();
+    let puzzle = long_count()?;
+    let on = |workers| script("dask", puzzle.path(), workers);
+    let ((one, count), (two, again)) = (on(1)?, on(2)?);
+    ensure!(count == LONG_COUNT && again == LONG_COUNT, "the counts differ");
     table(
-        &format!("Dask: counting `{name}` on workers of one thread"),
+        "Dask: 17 queens twice over, on workers of one thread",
         &["Solutions", "One worker", "Two workers", "Speed-up"],
     );
     row(&[count.trim().to_owned(), duration(one), duration(two), ratio(one / two)]);

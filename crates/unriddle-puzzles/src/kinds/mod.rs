@@ -5,6 +5,7 @@ mod cave;
 mod cover;
 mod hashi;
 mod moves;
+mod programs;
 mod robozzle;
 mod sat;
 mod snakebird;

@@ -20,7 +20,7 @@ use unriddle::synth::{Instruction, Program};
 pub use arrangement::Arrangement;
 pub use cleanup::{Cleanup, cleanup_error};
 
-use super::robozzle::programs::{self, Engine, Programmable, Proof, json};
+use super::programs::{self, Engine, Programmable, Proof, json};
 use crate::advice::{Hinted, Step};
 use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};

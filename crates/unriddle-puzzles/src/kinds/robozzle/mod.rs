@@ -4,7 +4,6 @@ mod formats;
 mod game;
 mod level;
 mod notation;
-pub(super) mod programs;
 mod replay;
 mod scene;
 #[cfg(test)]
@@ -14,13 +13,13 @@ use std::ops::ControlFlow;
 
 use unriddle::synth::{Command, Instruction, Program};
 
+use super::programs::{self, Engine, Programmable, Proof, json};
 use crate::advice::{Hinted, Step};
 use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
 use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task};
 use level::{COLOURS, Level, PAINT};
-use programs::{Engine, Programmable, Proof, json};
 
 pub(super) const KIND: &dyn Kind = &Robozzle;
 
