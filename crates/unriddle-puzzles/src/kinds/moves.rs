@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use unriddle::search::{Hooks, Problem, Solver};
+use unriddle::search::{Ability, Problem, Solver};
 
 use crate::advice::{HintEnd, Hinted, Step};
 use crate::input::{Fault, excerpt};
@@ -90,7 +90,7 @@ pub(crate) fn first_solution<P, H>(
 ) -> Finish<P::Move>
 where
     P: Problem<Cost = u32>,
-    H: Hooks<P>,
+    H: Ability<P>,
 {
     let mut solver = solver.limits(task.limits.clone());
     let (moves, end) = match solver.next() {

@@ -8,7 +8,7 @@ use super::problem::{Seeding, estimate, expand, poll_at};
 use super::solution::SolutionOf;
 use super::store::{Arena, Queue, charge, push, refund};
 use super::tree::Tree;
-use super::{Cost, Hooks, Problem};
+use super::{Ability, Cost, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -18,17 +18,17 @@ struct Candidate<K, C> {
     cost: C,
 }
 
-pub(super) struct Beam<P: Problem, H: Hooks<P>> {
+pub(super) struct Beam<P: Problem, A: Ability<P>> {
     width: usize,
     /// The states that were kept, of all layers.
-    tree: Tree<P, H>,
+    tree: Tree<P, A>,
     layer: Vec<u32>,
     depth: u32,
     /// How many states of the layer are fully expanded, and whether the next has been tested.
     expanded: usize,
     tested: bool,
     /// The successors of the layer, their numbers by promise, and the bytes that they own.
-    candidates: Arena<Candidate<H::Key, P::Cost>>,
+    candidates: Arena<Candidate<A::Key, P::Cost>>,
     ranking: Queue<P::Cost>,
     owned_bytes: usize,
     /// While the next layer is being chosen: the candidate whose turn it is.
@@ -36,7 +36,7 @@ pub(super) struct Beam<P: Problem, H: Hooks<P>> {
     seeding: Seeding,
 }
 
-impl<P: Problem, H: Hooks<P>> Beam<P, H> {
+impl<P: Problem, A: Ability<P>> Beam<P, A> {
     pub(super) fn new(width: usize) -> Self {
         Self {
             width,
@@ -101,7 +101,7 @@ impl<P: Problem, H: Hooks<P>> Beam<P, H> {
         bounds: &mut Bounds<P::Cost>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let key = H::key(problem, Cow::Borrowed(state));
+        let key = A::key(problem, Cow::Borrowed(state));
         if self.tree.locate(&key, meter)?.node.is_seen() || !bounds.admits(cost, self.depth) {
             return Ok(());
         }
@@ -111,8 +111,8 @@ impl<P: Problem, H: Hooks<P>> Beam<P, H> {
             true => P::Cost::ZERO,
             false => saturating_add(cost, estimate(problem, state)),
         };
-        charge(meter, H::owned_bytes(problem, &key))?;
-        self.owned_bytes += H::owned_bytes(problem, &key);
+        charge(meter, A::owned_bytes(problem, &key))?;
+        self.owned_bytes += A::owned_bytes(problem, &key);
         self.candidates.add(Candidate { key: key.into_owned(), parent, cost }, meter)?;
         self.ranking.push(promise, self.candidates.len() - 1, meter)
     }

@@ -8,7 +8,7 @@ use super::problem::{Seeding, estimate, expand};
 use super::solution::SolutionOf;
 use super::store::{Paged, Queue, Registry};
 use super::tree::Tree;
-use super::{Cost, Hooks, Problem};
+use super::{Ability, Cost, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -21,9 +21,9 @@ pub(super) enum Order {
     Greedy,
 }
 
-pub(super) struct BestFirst<P: Problem, H: Hooks<P>> {
+pub(super) struct BestFirst<P: Problem, A: Ability<P>> {
     order: Order,
-    pub(super) tree: Tree<P, H>,
+    pub(super) tree: Tree<P, A>,
     frontier: Queue<P::Cost>,
     /// Kept only under a bound on depth.
     depths: Paged<u32>,
@@ -35,7 +35,7 @@ pub(super) struct BestFirst<P: Problem, H: Hooks<P>> {
     current: Option<(u32, bool)>,
 }
 
-impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
+impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
     pub(super) fn new(order: Order) -> Self {
         Self {
             order,
@@ -110,7 +110,7 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
                         return Ok(());
                     }
                     let arrival = Arrival { parent: Some(id), cost, depth };
-                    if PLAIN && H::key_of(0).is_some() {
+                    if PLAIN && A::key_of(0).is_some() {
                         return self.relax_rarely(problem, next, arrival, bounds, meter);
                     }
                     self.relax::<PLAIN>(problem, &next, arrival, bounds, meter)
@@ -122,7 +122,7 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
 
     #[inline(always)]
     fn pop(&mut self) -> Option<u32> {
-        if H::key_of(0).is_some() { self.frontier.pop_ahead() } else { self.frontier.pop() }
+        if A::key_of(0).is_some() { self.frontier.pop_ahead() } else { self.frontier.pop() }
     }
 
     /// [`Self::relax`] for A* on numbered states, where nothing has to grow. No processor can
@@ -135,8 +135,8 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
         parent: u32,
         cost: Option<P::Cost>,
     ) -> Option<()> {
-        H::key_of(0)?;
-        let id = H::id_of(&H::key(problem, Cow::Borrowed(state)))?;
+        A::key_of(0)?;
+        let id = A::id_of(&A::key(problem, Cow::Borrowed(state)))?;
         // An unseen state has the highest cost, which any other beats.
         let cost = cost.filter(|&cost| cost < P::Cost::MAX)?;
         let priority = cost.checked_add(estimate(problem, state))?;
@@ -172,7 +172,7 @@ impl<P: Problem, H: Hooks<P>> BestFirst<P, H> {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let order = if PLAIN { Order::AStar } else { self.order };
-        let key = H::key(problem, Cow::Borrowed(state));
+        let key = A::key(problem, Cow::Borrowed(state));
         let place = self.tree.locate(&key, meter)?;
         let Some(cost) = cost else {
             if !place.node.is_seen() {

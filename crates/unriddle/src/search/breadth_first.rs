@@ -5,7 +5,7 @@
 //! lets their slots be fetched from memory together, and lets threads share the expanding while
 //! the solutions stay those of one thread.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::ops::Range;
 
 use super::bounds::Bounds;
@@ -14,7 +14,7 @@ use super::problem::{Seeding, expand};
 use super::solution::{SolutionOf, ancestry, replay};
 use super::store::{Arena, ID_LIMIT, Lineage, Paged, Registry};
 use super::store::{charge, hash, index_too_high, push, refund};
-use super::{Cost, Hooks, Problem};
+use super::{Ability, Cost, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -50,11 +50,42 @@ impl<K, C: Cost> Batch<K, C> {
     }
 }
 
-/// Expands a run of states on threads. It is a pointer so that only `Solver::threads` needs `Sync`.
-pub(super) type Spread<P, H> = fn(&mut BreadthFirst<P, H>, &P, Range<u32>, usize, &mut Meter);
+/// A problem that threads may share.
+type Shared<'a, P> = &'a (dyn Borrow<P> + Sync + 'a);
+/// Expands a run of states on threads.
+type Spread<P, A> = fn(&mut BreadthFirst<P, A>, Shared<P>, Range<u32>, usize, &mut Meter);
 
-pub(super) struct BreadthFirst<P: Problem, H: Hooks<P>> {
-    registry: Registry<H::Key>,
+/// Several threads. The pointers carry the proofs of `Sync`, so a search on one thread needs none.
+pub(super) struct Threads<P: Problem, A: Ability<P>> {
+    count: usize,
+    share: fn(&P) -> Shared<P>,
+    spread: Spread<P, A>,
+}
+
+impl<P: Problem, A: Ability<P>> Threads<P, A> {
+    pub(super) fn new(count: usize) -> Self
+    where
+        P: Sync,
+        A::Key: Send + Sync,
+    {
+        Self { count, share: |problem| problem, spread: BreadthFirst::spread }
+    }
+
+    pub(super) fn with_ability<B: Ability<P, Key: Send + Sync>>(self) -> Threads<P, B> {
+        Threads { count: self.count, share: self.share, spread: BreadthFirst::spread }
+    }
+}
+
+impl<P: Problem, A: Ability<P>> Clone for Threads<P, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Problem, A: Ability<P>> Copy for Threads<P, A> {}
+
+pub(super) struct BreadthFirst<P: Problem, A: Ability<P>> {
+    registry: Registry<A::Key>,
     /// In place of the registry's table, where the problem numbers its states: a bit for each.
     marks: Paged<u32>,
     lineage: Lineage,
@@ -62,8 +93,8 @@ pub(super) struct BreadthFirst<P: Problem, H: Hooks<P>> {
     costs: Arena<P::Cost>,
     seeding: Seeding,
     /// Successors that wait to be entered: the first batch, and one more for each other thread.
-    batches: Vec<Batch<H::Key, P::Cost>>,
-    threads: Option<(usize, Spread<P, H>)>,
+    batches: Vec<Batch<A::Key, P::Cost>>,
+    threads: Option<Threads<P, A>>,
     /// Grows while all goes well, so that a short allowance is not spent on work that is dropped.
     stride: u32,
     expanded: u32,
@@ -81,15 +112,17 @@ pub(super) struct BreadthFirst<P: Problem, H: Hooks<P>> {
     proved: u32,
 }
 
-impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
-    pub(super) fn new(threads: Option<(usize, Spread<P, H>)>) -> Self {
+impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
+    pub(super) fn new(threads: Option<Threads<P, A>>) -> Self {
         Self {
             registry: Registry::new(),
             marks: Paged::new(0),
             lineage: Lineage::new(),
             costs: Arena::new(),
             seeding: Seeding::default(),
-            batches: (0..threads.map_or(1, |(count, _)| count)).map(|_| Batch::new()).collect(),
+            batches: (0..threads.map_or(1, |threads| threads.count))
+                .map(|_| Batch::new())
+                .collect(),
             threads,
             stride: BATCH,
             expanded: 0,
@@ -123,7 +156,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
             let found = self.registry.keys.len();
             while self.tested < found {
                 self.tested += 1;
-                if problem.is_goal(&H::state(problem, &self.registry.keys[self.tested - 1])) {
+                if problem.is_goal(&A::state(problem, &self.registry.keys[self.tested - 1])) {
                     self.first_goal.get_or_insert(self.tested - 1);
                     return Ok(true);
                 }
@@ -166,12 +199,14 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
         let count = self.stride.min(self.layer_end - self.expanded);
         let ids = self.expanded..self.expanded + count;
         let mut used = 1;
-        if let Some((threads, _)) = self.threads {
+        if let Some(Threads { count: threads, .. }) = self.threads {
             used = ((count / THREAD_WORTH) as usize).clamp(1, threads);
             self.stride = (self.stride * 2).min(THREAD_BATCH * threads as u32);
         }
         match self.threads {
-            Some((_, spread)) if used > 1 => spread(self, problem, ids, used, meter),
+            Some(Threads { share, spread, .. }) if used > 1 => {
+                spread(self, share(problem), ids, used, meter)
+            }
             _ => Self::fill(&mut self.batches[0], problem, &self.registry, ids, meter),
         }
         // What was expanded beyond a stop is dropped, and done again on resuming.
@@ -186,16 +221,16 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
     }
 
     #[inline(always)]
-    fn child(problem: &P, state: P::State, parent: u32, cost: P::Cost) -> Child<H::Key, P::Cost> {
-        let key = H::key(problem, Cow::Owned(state)).into_owned();
-        let hash = if H::id_of(&key).is_some() { 0 } else { hash(&key) };
+    fn child(problem: &P, state: P::State, parent: u32, cost: P::Cost) -> Child<A::Key, P::Cost> {
+        let key = A::key(problem, Cow::Owned(state)).into_owned();
+        let hash = if A::id_of(&key).is_some() { 0 } else { hash(&key) };
         Child { key, hash, parent, cost }
     }
 
     fn fill(
-        batch: &mut Batch<H::Key, P::Cost>,
+        batch: &mut Batch<A::Key, P::Cost>,
         problem: &P,
-        registry: &Registry<H::Key>,
+        registry: &Registry<A::Key>,
         ids: Range<u32>,
         meter: &mut Meter,
     ) {
@@ -205,7 +240,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
             let result = meter.tick().and_then(|()| {
                 expand(
                     problem,
-                    &H::state(problem, &registry.keys[id]),
+                    &A::state(problem, &registry.keys[id]),
                     #[inline(always)]
                     |state, cost| {
                         let child = Self::child(problem, state, id, cost);
@@ -224,17 +259,15 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
     }
 
     /// Shares the states among `threads` threads. Each also drops the successors that are known.
-    pub(super) fn spread(&mut self, problem: &P, ids: Range<u32>, threads: usize, meter: &mut Meter)
+    fn spread(&mut self, problem: Shared<P>, ids: Range<u32>, threads: usize, meter: &mut Meter)
     where
-        P: Sync,
-        P::Cost: Send,
-        H::Key: Send + Sync,
+        A::Key: Send + Sync,
     {
         let (registry, share) = (&self.registry, (ids.len() as u32).div_ceil(threads as u32));
-        let work = |batch: &mut Batch<H::Key, P::Cost>, first: u32, meter: &mut Meter| {
-            Self::fill(batch, problem, registry, first..ids.end.min(first + share), meter);
+        let work = |batch: &mut Batch<A::Key, P::Cost>, first: u32, meter: &mut Meter| {
+            Self::fill(batch, problem.borrow(), registry, first..ids.end.min(first + share), meter);
             batch.children.retain(|child| {
-                H::id_of(&child.key).is_some() || registry.probe(&child.key, child.hash).is_err()
+                A::id_of(&child.key).is_some() || registry.probe(&child.key, child.hash).is_err()
             });
         };
         let Some((own, others)) = self.batches[..threads].split_first_mut() else { return };
@@ -267,9 +300,9 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
         if bounds.max_cost.is_some() {
             self.costs.reserve(children.len(), meter)?;
         }
-        if H::key_of(0).is_some() {
+        if A::key_of(0).is_some() {
             self.registry.keys.reserve(children.len(), meter)?;
-            for index in children.iter().filter_map(|child| H::id_of(&child.key)) {
+            for index in children.iter().filter_map(|child| A::id_of(&child.key)) {
                 if index >= ID_LIMIT {
                     return Err(index_too_high());
                 }
@@ -278,7 +311,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
         } else {
             self.registry.reserve(children.len(), meter)?;
         }
-        charge(meter, children.iter().map(|child| H::owned_bytes(problem, &child.key)).sum())?;
+        charge(meter, children.iter().map(|child| A::owned_bytes(problem, &child.key)).sum())?;
 
         let bounds_cost = bounds.max_cost.is_some();
         let mut children = children.drain(..);
@@ -286,7 +319,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
             if let Some(later) = children.as_slice().get(LOOKAHEAD) {
                 self.registry.prefetch(later.hash);
             }
-            let (is_new, vacancy) = match H::id_of(&key) {
+            let (is_new, vacancy) = match A::id_of(&key) {
                 Some(index) => (self.marks.get(index / 32) >> (index % 32) & 1 == 0, None),
                 None => self
                     .registry
@@ -305,11 +338,11 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
                 total.is_some()
             };
             if !is_new || bounds_cost && !is_affordable() {
-                refund(meter, H::owned_bytes(problem, &key));
+                refund(meter, A::owned_bytes(problem, &key));
                 continue;
             }
             self.lineage.push(self.registry.keys.len(), parent);
-            if let Some(index) = H::id_of(&key)
+            if let Some(index) = A::id_of(&key)
                 && let Some(marks) = self.marks.get_mut(index / 32)
             {
                 *marks |= 1 << (index % 32);
@@ -329,7 +362,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
 
     pub(super) fn solution(&self, problem: &P) -> Result<SolutionOf<P>, Stop> {
         let ids = ancestry(self.tested - 1, |id| self.lineage.parent(id))?.into_iter();
-        replay(problem, ids.map(|id| H::state(problem, &self.registry.keys[id]).into_owned()))
+        replay(problem, ids.map(|id| A::state(problem, &self.registry.keys[id]).into_owned()))
     }
 
     /// Looks at the moves of the rest of the layer before the first goal, and stores nothing. If
@@ -338,7 +371,7 @@ impl<P: Problem, H: Hooks<P>> BreadthFirst<P, H> {
         self.proved = self.proved.max(self.expanded);
         while self.may_raise_bound() && self.proved < self.layer_end {
             meter.tick()?;
-            expand(problem, &H::state(problem, &self.registry.keys[self.proved]), |_, cost| {
+            expand(problem, &A::state(problem, &self.registry.keys[self.proved]), |_, cost| {
                 self.cheapest_move = self.cheapest_move.min(cost);
                 Ok(())
             })?;

@@ -10,7 +10,7 @@ use super::problem::{Seeding, expand, poll_at};
 use super::solution::replay_choosing;
 use super::store::{Arena, Paged, push};
 use super::tree::Tree;
-use super::{Cost, Hooks, Problem, Solution};
+use super::{Ability, Cost, Problem, Solution};
 use crate::run::Meter;
 use crate::{Status, Stop};
 
@@ -42,9 +42,9 @@ struct Graph {
 ///
 /// No path visits a state twice, so cycles that cost nothing add none. Two moves between the same
 /// states make two paths.
-pub struct CheapestPaths<'a, P: Problem, H: Hooks<P>> {
+pub struct CheapestPaths<'a, P: Problem, A: Ability<P>> {
     problem: &'a P,
-    tree: &'a Tree<P, H>,
+    tree: &'a Tree<P, A>,
     /// The solver's meter, whose clock is run, and a fork for the memory, which goes with `self`.
     meter: &'a mut Meter,
     _storage: Meter,
@@ -54,10 +54,10 @@ pub struct CheapestPaths<'a, P: Problem, H: Hooks<P>> {
     status: Status,
 }
 
-impl<'a, P: Problem, H: Hooks<P>> CheapestPaths<'a, P, H> {
+impl<'a, P: Problem, A: Ability<P>> CheapestPaths<'a, P, A> {
     pub(super) fn new(
         problem: &'a P,
-        tree: &'a mut Tree<P, H>,
+        tree: &'a mut Tree<P, A>,
         cost: P::Cost,
         meter: &'a mut Meter,
     ) -> Result<Self, Stop> {
@@ -102,7 +102,7 @@ impl<'a, P: Problem, H: Hooks<P>> CheapestPaths<'a, P, H> {
     }
 }
 
-impl<P: Problem, H: Hooks<P>> Iterator for CheapestPaths<'_, P, H> {
+impl<P: Problem, A: Ability<P>> Iterator for CheapestPaths<'_, P, A> {
     type Item = Result<Solution<P::State, P::Move, P::Cost>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -124,9 +124,9 @@ impl<P: Problem, H: Hooks<P>> Iterator for CheapestPaths<'_, P, H> {
 }
 
 impl Graph {
-    fn of_tight_moves<P: Problem, H: Hooks<P>>(
+    fn of_tight_moves<P: Problem, A: Ability<P>>(
         problem: &P,
-        tree: &mut Tree<P, H>,
+        tree: &mut Tree<P, A>,
         cheapest: P::Cost,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
@@ -138,7 +138,7 @@ impl Graph {
             let (id, first_edge) = (graph.vertices[from].id, graph.edges.len());
             let here = (from != ROOT).then(|| (tree.state(problem, id), tree.cost(id)));
             let mut link = |state: P::State, cost: Option<P::Cost>, meter: &mut Meter| {
-                let place = tree.locate(&H::key(problem, Cow::Borrowed(&state)), meter)?;
+                let place = tree.locate(&A::key(problem, Cow::Borrowed(&state)), meter)?;
                 if !place.node.is_seen() || cost != Some(place.node.cost) || cost > Some(cheapest) {
                     return Ok(());
                 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 /// The cost of a move or a path: any integer type, [`Real`], or a type of your own.
-pub trait Cost: Copy + Ord + fmt::Debug {
+pub trait Cost: Copy + Ord + fmt::Debug + Send {
     /// The cost of the empty path. A move that costs less is an error.
     const ZERO: Self;
     /// The highest cost.

@@ -11,7 +11,7 @@ use super::problem::Seeding;
 use super::solution::SolutionOf;
 use super::store::{Registry, push};
 use super::walk::Walk;
-use super::{Cost, Hooks, PathCheck, Problem};
+use super::{Ability, Cost, PathCheck, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -22,22 +22,22 @@ pub(super) enum Passes {
     IdaStar,
 }
 
-type Step<P, H> = <<H as Hooks<P>>::Walk as Walk<P>>::Step;
+type Step<P, A> = <<A as Ability<P>>::Walk as Walk<P>>::Step;
 
-pub(super) struct DepthFirst<P: Problem, H: Hooks<P>> {
+pub(super) struct DepthFirst<P: Problem, A: Ability<P>> {
     passes: Passes,
     seeding: Seeding,
     starts: Vec<P::State>,
     next_start: usize,
-    walk: Option<H::Walk>,
+    walk: Option<A::Walk>,
     at: Mark<P::Cost>,
     stage: Stage,
-    forks: Forks<Step<P, H>, P::Cost>,
+    forks: Forks<Step<P, A>, P::Cost>,
     /// The goals so far or, where the search enters no state twice, all states so far.
-    seen: Registry<H::Key>,
+    seen: Registry<A::Key>,
 }
 
-impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
+impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
     pub(super) fn new(passes: Passes, bounds: &Bounds<P::Cost>) -> Self {
         Self {
             passes,
@@ -84,7 +84,7 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
         if self.passes == Passes::IdaStar && self.at.rest > self.forks.threshold {
             self.forks.turn_down(self.at.rest);
         } else {
-            self.walk.get_or_insert_with(|| H::Walk::new(start)).restart(problem, start, meter)?;
+            self.walk.get_or_insert_with(|| A::Walk::new(start)).restart(problem, start, meter)?;
             self.stage = Stage::Count;
         }
         self.next_start += 1;
@@ -136,7 +136,7 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
                     }
                 }
                 Stage::Expand => {
-                    let keeps_order = one_pass || H::Walk::KEEPS_ORDER;
+                    let keeps_order = one_pass || A::Walk::KEEPS_ORDER;
                     self.forks.branch::<P, _, INFORMED>(
                         problem,
                         walk,
@@ -153,13 +153,13 @@ impl<P: Problem, H: Hooks<P>> DepthFirst<P, H> {
 
     #[inline(never)]
     fn remember(
-        seen: &mut Registry<H::Key>,
+        seen: &mut Registry<A::Key>,
         problem: &P,
         state: &P::State,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        let key = H::key(problem, Cow::Owned(problem.canonical(state.clone()))).into_owned();
-        let owned_bytes = H::owned_bytes(problem, &key);
+        let key = A::key(problem, Cow::Owned(problem.canonical(state.clone()))).into_owned();
+        let owned_bytes = A::owned_bytes(problem, &key);
         Ok(seen.insert(key, owned_bytes, meter)?.1)
     }
 

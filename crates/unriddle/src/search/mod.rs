@@ -1,5 +1,6 @@
 #![doc = include_str!("../../guides/search.md")]
 
+mod abilities;
 mod beam;
 mod best_first;
 mod bounds;
@@ -9,7 +10,6 @@ mod closures;
 mod cost;
 mod depth_first;
 mod forks;
-mod hooks;
 mod overshoot;
 mod problem;
 mod solution;
@@ -19,10 +19,10 @@ mod survey;
 mod tree;
 mod walk;
 
+pub use abilities::{Ability, Dense, InPlace, Packed, Plain, WithDense, WithInPlace, WithPacked};
 pub use cheapest::CheapestPaths;
 pub use closures::{FromFn, from_fn};
 pub use cost::{Cost, Real};
-pub use hooks::{Dense, Hooks, InPlace, Packed, Plain, WithDense, WithInPlace, WithPacked};
 pub use overshoot::Overshoot;
 pub use problem::{PathCheck, Problem, Sink, Successors};
 pub use solution::Solution;

@@ -5,10 +5,10 @@ use std::fmt;
 use super::beam::Beam;
 use super::best_first::{BestFirst, Order};
 use super::bounds::Bounds;
-use super::breadth_first::{BreadthFirst, Spread};
+use super::breadth_first::{BreadthFirst, Threads};
 use super::depth_first::{DepthFirst, Passes};
 use super::solution::SolutionOf;
-use super::{Cost, Dense, Hooks, InPlace, Packed, Plain, Problem, Solution};
+use super::{Ability, Cost, Dense, InPlace, Packed, Plain, Problem, Solution};
 use super::{WithDense, WithInPlace, WithPacked};
 use crate::run::Meter;
 use crate::{Limits, Outcome, Stats, Status, Stop};
@@ -23,34 +23,34 @@ pub(super) enum Algorithm {
     Beam(usize),
 }
 
-pub(super) enum Engine<P: Problem, H: Hooks<P>> {
-    BreadthFirst(Box<BreadthFirst<P, H>>),
-    BestFirst(Box<BestFirst<P, H>>),
-    DepthFirst(Box<DepthFirst<P, H>>),
-    Beam(Box<Beam<P, H>>),
+pub(super) enum Engine<P: Problem, A: Ability<P>> {
+    BreadthFirst(Box<BreadthFirst<P, A>>),
+    BestFirst(Box<BestFirst<P, A>>),
+    DepthFirst(Box<DepthFirst<P, A>>),
+    Beam(Box<Beam<P, A>>),
 }
 
 /// A search of one [`Problem`]: an iterator that yields each goal state once, with one path to it.
 ///
-/// A constructor picks the algorithm, and builder methods, called before the search begins, set it
-/// up. It counts as a state each one that it takes up to expand, so a state that is reopened, or
-/// met in several passes, counts each time.
+/// A constructor picks the algorithm. Each builder but `limits` starts the search over. The solver
+/// counts as a state each one that it takes up to expand, so a state that is reopened, or met in
+/// several passes, counts each time.
 #[must_use]
-pub struct Solver<P: Problem, H: Hooks<P> = Plain> {
+pub struct Solver<P: Problem, A: Ability<P> = Plain> {
     pub(super) problem: P,
     pub(super) algorithm: Algorithm,
+    /// The user's bound on cost. That of `bounds` is lower once all cheapest paths are asked for.
+    pub(super) max_cost: Option<P::Cost>,
     pub(super) bounds: Bounds<P::Cost>,
-    /// The caller's bound on cost, while `cheapest_paths` has put its own in `bounds`.
-    pub(super) own_max_cost: Option<Option<P::Cost>>,
     pub(super) meter: Meter,
     /// Made when the search begins.
-    pub(super) engine: Option<Engine<P, H>>,
-    threads: Option<(usize, Spread<P, H>)>,
+    pub(super) engine: Option<Engine<P, A>>,
+    threads: Option<Threads<P, A>>,
     status: Status,
     /// The engine stands at a goal that has not been yielded.
     at_goal: bool,
     goals: u128,
-    pub(super) first: Option<SolutionOf<P>>,
+    first: Option<SolutionOf<P>>,
 }
 
 impl<P: Problem> Solver<P> {
@@ -108,12 +108,18 @@ impl<P: Problem> Solver<P> {
         Solver::with(problem, algorithm, Bounds::new(None, None), Meter::new(Limits::none()))
     }
 
+    fn with_ability<A: Ability<P, Key: Send + Sync>>(self) -> Solver<P, A> {
+        let Self { problem, algorithm, bounds, meter, threads, .. } = self.afresh();
+        let threads = threads.map(Threads::with_ability);
+        Solver { threads, ..Solver::with(problem, algorithm, bounds, meter) }
+    }
+
     /// Finds states by their [`Dense`] numbers, in place of hashing.
     pub fn dense(self) -> Solver<P, WithDense>
     where
         P: Dense,
     {
-        Solver::with(self.problem, self.algorithm, self.bounds, self.meter)
+        self.with_ability()
     }
 
     /// Stores states in their [`Packed`] form.
@@ -121,39 +127,39 @@ impl<P: Problem> Solver<P> {
     where
         P: Packed,
     {
-        Solver::with(self.problem, self.algorithm, self.bounds, self.meter)
+        self.with_ability()
     }
 
     /// Makes and unmakes moves [`InPlace`], if the algorithm is one of the depth-first ones.
     pub fn in_place(self) -> Solver<P, WithInPlace>
     where
-        P: InPlace,
+        P: InPlace<State: Send + Sync>,
     {
-        Solver::with(self.problem, self.algorithm, self.bounds, self.meter)
+        self.with_ability()
     }
 }
 
-impl<P: Problem, H: Hooks<P>> Solver<P, H> {
+impl<P: Problem, A: Ability<P>> Solver<P, A> {
     fn with(problem: P, algorithm: Algorithm, bounds: Bounds<P::Cost>, meter: Meter) -> Self {
         let (engine, threads, first, status) = (None, None, None, Status::Searching);
         Self {
             problem,
             algorithm,
+            max_cost: bounds.max_cost,
             bounds,
             meter,
             engine,
             threads,
             status,
-            own_max_cost: None,
             at_goal: false,
             goals: 0,
             first,
         }
     }
 
-    /// Sets the limits.
+    /// Sets the limits, as [`resume`](Self::resume) does.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.meter.renew(limits);
+        self.resume(limits);
         self
     }
 
@@ -163,8 +169,8 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// Breadth-first search holds the bound against each state's path of fewest moves, so where
     /// costs differ it may miss a goal within the bound.
     pub fn max_cost(mut self, cost: P::Cost) -> Self {
-        self.bounds.max_cost = Some(cost);
-        self
+        self.max_cost = Some(cost);
+        self.afresh()
     }
 
     /// Follows no path of more than `moves` moves. If there may be one, the search ends with
@@ -174,22 +180,18 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// goal that only a dearer path reaches within the bound.
     pub fn max_depth(mut self, moves: usize) -> Self {
         self.bounds.max_depth = Some(moves.min(u32::MAX as usize - 1) as u32);
-        self
+        self.afresh()
     }
 
     /// Lets a breadth-first search expand its layers on this many threads. The solutions are those
     /// of one thread. Other algorithms use one thread.
-    ///
-    /// Call it after [`dense`](Solver::dense) or [`packed`](Solver::packed), which reset it.
     pub fn threads(mut self, threads: usize) -> Self
     where
         P: Sync,
-        P::Cost: Send,
-        H::Key: Send + Sync,
+        A::Key: Send + Sync,
     {
-        let spread: Spread<P, H> = BreadthFirst::spread;
-        self.threads = (threads > 1).then_some((threads.min(MOST_THREADS), spread));
-        self
+        self.threads = (threads > 1).then(|| Threads::new(threads.min(MOST_THREADS)));
+        self.afresh()
     }
 
     /// Lets the search go on after a stop, with new limits whose time and states count from now.
@@ -243,15 +245,23 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     ///
     /// It is [`Outcome::Optimal`] if it costs no more than the [lower bound](Self::lower_bound).
     /// After a breadth-first search that is so where all moves cost the same.
+    ///
+    /// If a count has passed the first solution by, the search begins again.
     pub fn solve(&mut self) -> Outcome<Solution<P::State, P::Move, P::Cost>> {
+        let may_go_on = match &self.status {
+            Status::Stopped(stop) => matches!(stop, Stop::Incomplete | Stop::Overflow),
+            _ => true,
+        };
+        if self.goals > 0 && self.first.is_none() && may_go_on {
+            self.restart(self.algorithm);
+        }
         if self.goals == 0 {
             self.next();
         }
         let Some(first) = self.first.clone() else {
             return match &self.status {
                 Status::Stopped(why) => Outcome::Stopped { why: why.clone(), best: None },
-                _ if self.goals == 0 => Outcome::Unsolvable,
-                _ => Outcome::Stopped { why: Stop::Incomplete, best: None },
+                _ => Outcome::Unsolvable,
             };
         };
         if let Some(Engine::BreadthFirst(engine)) = &mut self.engine
@@ -337,12 +347,19 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     pub(super) fn restart(&mut self, algorithm: Algorithm) {
         (self.algorithm, self.engine, self.status) = (algorithm, None, Status::Searching);
         (self.at_goal, self.goals, self.first) = (false, 0, None);
-        self.bounds = Bounds::new(self.bounds.max_cost, self.bounds.max_depth);
-        self.meter.release(usize::MAX);
+        self.bounds = Bounds::new(self.max_cost, self.bounds.max_depth);
+        self.meter.abandon();
+    }
+
+    /// What a search has left out and proved holds only for the settings that it began with.
+    fn afresh(mut self) -> Self {
+        self.restart(self.algorithm);
+        self.meter.reset();
+        self
     }
 }
 
-impl<P: Problem, H: Hooks<P>> Iterator for Solver<P, H> {
+impl<P: Problem, A: Ability<P>> Iterator for Solver<P, A> {
     type Item = Result<Solution<P::State, P::Move, P::Cost>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -350,7 +367,7 @@ impl<P: Problem, H: Hooks<P>> Iterator for Solver<P, H> {
     }
 }
 
-impl<P: Problem, H: Hooks<P>> fmt::Debug for Solver<P, H> {
+impl<P: Problem, A: Ability<P>> fmt::Debug for Solver<P, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver")
             .field("status", &self.status)

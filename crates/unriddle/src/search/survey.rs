@@ -3,12 +3,12 @@
 use super::best_first::Order;
 use super::overshoot::find_overshoot;
 use super::solver::{Algorithm, Engine};
-use super::{CheapestPaths, Hooks, Overshoot, Problem, Solver};
+use super::{Ability, CheapestPaths, Overshoot, Problem, Solver};
 use crate::{Outcome, Stop};
 
 const DIJKSTRA: Algorithm = Algorithm::BestFirst(Order::Dijkstra);
 
-impl<P: Problem, H: Hooks<P>> Solver<P, H> {
+impl<P: Problem, A: Ability<P>> Solver<P, A> {
     /// Searches to the end, and gives every reachable state with its least cost, in no particular
     /// order. Under [`max_cost`](Self::max_cost) it gives those within the bound.
     ///
@@ -16,8 +16,7 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// resume and ask again.
     pub fn distances(&mut self) -> Result<impl Iterator<Item = (P::State, P::Cost)>, Stop> {
         // The bound that `cheapest_paths` has set is not one that was asked for.
-        let was_narrowed = self.own_max_cost.take().map(|own| self.bounds.max_cost = own).is_some();
-        if self.algorithm != DIJKSTRA || was_narrowed {
+        if self.algorithm != DIJKSTRA || self.bounds.max_cost != self.max_cost {
             self.restart(DIJKSTRA);
         }
         self.run_dry()?;
@@ -31,12 +30,10 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// All the cheapest paths to a goal, or `None` if there is no solution.
     ///
     /// It uses A* if the solver does, and otherwise begins again with Dijkstra's algorithm. The
-    /// solver yields no further solutions afterwards. After a stop, resume and
-    /// ask again.
-    pub fn cheapest_paths(&mut self) -> Result<Option<CheapestPaths<'_, P, H>>, Stop> {
-        let is_exact = [DIJKSTRA, Algorithm::BestFirst(Order::AStar)].contains(&self.algorithm);
-        if !is_exact || self.solutions_found() > 0 && self.first.is_none() {
-            self.restart(if is_exact { self.algorithm } else { DIJKSTRA });
+    /// solver yields no further solutions afterwards. After a stop, resume and ask again.
+    pub fn cheapest_paths(&mut self) -> Result<Option<CheapestPaths<'_, P, A>>, Stop> {
+        if ![DIJKSTRA, Algorithm::BestFirst(Order::AStar)].contains(&self.algorithm) {
+            self.restart(DIJKSTRA);
         }
         let cost = match self.solve() {
             Outcome::Optimal(first) => first.cost(),
@@ -44,7 +41,7 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
             Outcome::Found(_) => return Err(Stop::Incomplete),
             Outcome::Stopped { why, .. } => return Err(why),
         };
-        self.own_max_cost.get_or_insert(self.bounds.max_cost.replace(cost));
+        self.bounds.max_cost = Some(cost);
         match self.run_dry() {
             // A path whose cost does not fit is not among the cheapest.
             Ok(()) | Err(Stop::Overflow) => {}
@@ -63,8 +60,9 @@ impl<P: Problem, H: Hooks<P>> Solver<P, H> {
     /// a goal. `None` proves that no reachable state has one.
     ///
     /// It explores ever more of the space, whatever the algorithm and the bounds, and looks each
-    /// time that the part has doubled. In a space too big to finish, give it limits: a stop then
-    /// says that the part that was looked at has no such state.
+    /// time that the part has doubled. In a space too big to finish, give it limits. A stop proves
+    /// nothing, even of the states that were met: their way to a goal may lie beyond them. Each
+    /// call explores from the starts.
     #[expect(clippy::type_complexity, reason = "an alias would hide the type from the docs")]
     pub fn check_estimate(&mut self) -> Result<Option<Overshoot<P::State, P::Cost>>, Stop> {
         self.meter.timed(|meter| find_overshoot(&self.problem, &mut meter.fork()))

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::solution::{SolutionOf, ancestry, replay};
 use super::store::{Paged, Registry, Vacancy, charge, hash};
-use super::{Cost, Hooks, Problem};
+use super::{Ability, Cost, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -39,13 +39,13 @@ pub(super) struct Place<C> {
     vacancy: Option<Vacancy>,
 }
 
-pub(super) struct Tree<P: Problem, H: Hooks<P>> {
+pub(super) struct Tree<P: Problem, A: Ability<P>> {
     /// Unused where the problem numbers its states.
-    registry: Registry<H::Key>,
+    registry: Registry<A::Key>,
     nodes: Paged<Node<P::Cost>>,
 }
 
-impl<P: Problem, H: Hooks<P>> Tree<P, H> {
+impl<P: Problem, A: Ability<P>> Tree<P, A> {
     pub(super) fn new() -> Self {
         let nodes = Paged::new(Node { cost: P::Cost::MAX, link: UNSEEN });
         Self { registry: Registry::new(), nodes }
@@ -59,10 +59,10 @@ impl<P: Problem, H: Hooks<P>> Tree<P, H> {
     #[inline(always)]
     pub(super) fn locate(
         &mut self,
-        key: &H::Key,
+        key: &A::Key,
         meter: &mut Meter,
     ) -> Result<Place<P::Cost>, Stop> {
-        let (id, vacancy) = match H::id_of(key) {
+        let (id, vacancy) = match A::id_of(key) {
             Some(id) => (id, None),
             None => {
                 self.registry.reserve(1, meter)?;
@@ -80,14 +80,14 @@ impl<P: Problem, H: Hooks<P>> Tree<P, H> {
     pub(super) fn record(
         &mut self,
         problem: &P,
-        (place, key): (Place<P::Cost>, Cow<'_, H::Key>),
+        (place, key): (Place<P::Cost>, Cow<'_, A::Key>),
         (parent, cost): (Option<u32>, P::Cost),
         meter: &mut Meter,
         enqueue: impl FnOnce(&mut Meter) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let node = self.nodes.entry(place.id, meter)?;
         if place.vacancy.is_some() {
-            charge(meter, H::owned_bytes(problem, &key))?;
+            charge(meter, A::owned_bytes(problem, &key))?;
         }
         enqueue(meter)?;
         *node = Node { cost, link: parent.unwrap_or(place.id) };
@@ -120,9 +120,9 @@ impl<P: Problem, H: Hooks<P>> Tree<P, H> {
 
     #[inline(always)]
     pub(super) fn state(&self, problem: &P, id: u32) -> P::State {
-        match H::key_of(id) {
-            Some(key) => H::state(problem, &key).into_owned(),
-            None => H::state(problem, &self.registry.keys[id]).into_owned(),
+        match A::key_of(id) {
+            Some(key) => A::state(problem, &key).into_owned(),
+            None => A::state(problem, &self.registry.keys[id]).into_owned(),
         }
     }
 

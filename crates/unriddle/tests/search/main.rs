@@ -5,3 +5,4 @@ mod graph;
 mod limits;
 mod mistakes;
 mod properties;
+mod settings;

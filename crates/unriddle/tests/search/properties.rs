@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use unriddle::search::{Hooks, Solver};
+use unriddle::search::{Ability, Solver};
 use unriddle::{Limits, Outcome, Status, Stop};
 
 use crate::graph::{Constructor, Graph, Path, VERTICES, all, exact, graphs, sorted};
 
 /// All solutions, checked, from a solver that is stopped again and again.
-fn paths<'a>(mut solver: Solver<&'a Graph, impl Hooks<&'a Graph>>, stride: u64) -> Vec<Path> {
+fn paths<'a>(mut solver: Solver<&'a Graph, impl Ability<&'a Graph>>, stride: u64) -> Vec<Path> {
     let mut paths = Vec::new();
     while *solver.status() != Status::Exhausted {
         solver.resume(Limits::none().states(stride));

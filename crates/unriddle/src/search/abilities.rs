@@ -22,7 +22,7 @@ pub trait Dense: Problem {
 /// States that can be stored in fewer bytes. See [`Solver::packed`](super::Solver::packed).
 pub trait Packed: Problem {
     /// The stored form, such as a `u64`.
-    type Key: Copy + Eq + Hash;
+    type Key: Copy + Eq + Hash + Send + Sync;
 
     /// A key that no other state has.
     fn pack(&self, state: &Self::State) -> Self::Key;
@@ -102,7 +102,7 @@ impl<P: InPlace> InPlace for &P {
 }
 
 /// The ability that a [`Solver`](super::Solver) uses. It is not for implementing elsewhere.
-pub trait Hooks<P: Problem> {
+pub trait Ability<P: Problem> {
     /// What is stored for a state.
     type Key: Clone + Eq + Hash;
 
@@ -173,17 +173,17 @@ macro_rules! states_are_keys {
     };
 }
 
-impl<P: Problem> Hooks<P> for Plain {
+impl<P: Problem> Ability<P> for Plain {
     type Walk = Copying<P>;
     states_are_keys!();
 }
 
-impl<P: InPlace> Hooks<P> for WithInPlace {
+impl<P: InPlace> Ability<P> for WithInPlace {
     type Walk = Mutating<P>;
     states_are_keys!();
 }
 
-impl<P: Packed> Hooks<P> for WithPacked {
+impl<P: Packed> Ability<P> for WithPacked {
     type Key = P::Key;
     type Walk = Copying<P>;
 
@@ -198,7 +198,7 @@ impl<P: Packed> Hooks<P> for WithPacked {
     }
 }
 
-impl<P: Dense> Hooks<P> for WithDense {
+impl<P: Dense> Ability<P> for WithDense {
     type Key = usize;
     type Walk = Copying<P>;
 
