@@ -96,6 +96,9 @@ fn star_4_takes_its_published_44_moves_between_walls_and_40_without() {
     let verified = object(&["verify", "-", "--answer", shorter], &text);
     assert!(verified["status"] == "valid" && verified["cost"] == 40, "{verified}");
 
+    let solved = object(&["solve", "--memory-limit", "150MiB"], &text);
+    assert!(solved["status"] == "optimal" && solved["cost"] == 40, "{solved}");
+
     let rows = text.split_once("Level:").unwrap().1.lines().skip(1);
     let rows = String::from_iter(rows.map(|row| format!("w {row:10}w\n")));
     let walled = format!("Level:\n{}\n{rows}{}\n", "w".repeat(13), "~".repeat(13));

@@ -2,6 +2,8 @@
 //!
 //! One move takes each head at most one cell, by its own step or by a push, apart from falls and
 //! teleports. So a head needs as many moves as a lone cell that flies, with those two free.
+//!
+//! No move lowers the estimate by more than one, which the bounded passes of the search rely on.
 
 use std::collections::VecDeque;
 
@@ -36,7 +38,7 @@ impl Distances {
         let moves = |distances: &[u16], from: Spot| {
             Some(distances[from as usize]).filter(|&moves| moves != NO_WAY).map(u32::from)
         };
-        let mut most = fruit.count_ones();
+        let mut most = fruit.count_ones().max(moves_by_direction(board, heads.clone()));
         for &head in heads.clone() {
             most = most.max(moves(&self.to_exit, head)?);
         }
@@ -47,6 +49,20 @@ impl Distances {
         }
         Some(most)
     }
+}
+
+/// A move shifts heads only in its own direction, and a fall only down. So, without teleporters,
+/// the moves up, left and right that the heads need are different moves, and add up.
+fn moves_by_direction<'a>(board: &Board, heads: impl Iterator<Item = &'a Spot>) -> u32 {
+    if board.teleporters.is_some() {
+        return 0;
+    }
+    let (exit_x, exit_y) = board.cell(board.exit);
+    let (mut up, mut left, mut right) = (0, 0, 0);
+    for (x, y) in heads.map(|&head| board.cell(head)) {
+        (up, left, right) = (up.max(y - exit_y), left.max(x - exit_x), right.max(exit_x - x));
+    }
+    (up + left + right) as u32
 }
 
 /// A breadth-first search backwards, in which free steps go to the front of the queue.

@@ -20,6 +20,10 @@ use crate::puzzle::{End, Searched, Task};
 /// The beam starts this wide, and is widened by this factor until it wins.
 const FIRST_WIDTH: usize = 1 << 10;
 const WIDENING: usize = 4;
+/// `auto` leaves A* after this many states. Unit tests leave it early, to try what follows.
+const ASTAR_STATES: u64 = if cfg!(test) { 4 } else { 4_000_000 };
+/// How many moves the bound rises by from one pass to the next, at first.
+const FIRST_RISE: u32 = 3;
 /// The most bytes of a key that is not boxed.
 const LONGEST_INLINE: usize = 24;
 
@@ -153,14 +157,79 @@ impl<K: Key> Problem for Play<'_, K> {
     }
 }
 
+/// The same play, in which a move costs what it adds to the moves made plus the estimate. A bound
+/// on that cost drops the positions that cannot win in time.
+struct Detours<'a, K>(Play<'a, K>);
+
+impl<K: Key> Problem for Detours<'_, K> {
+    type State = K;
+    type Move = Nudge;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = K> {
+        self.0.starts()
+    }
+
+    fn successors(&self, key: &K, next: &mut impl Successors<Self>) {
+        let Play(rules, _) = self.0;
+        let before = self.0.estimate(key);
+        rules.each_move(key.as_ref(), &mut |nudge, key| {
+            if let Some(after) = rules.estimate(key) {
+                next.push(nudge, K::of(key, rules.layout.bytes), 1 + after - before);
+            }
+        });
+    }
+
+    fn is_goal(&self, key: &K) -> bool {
+        self.0.is_goal(key)
+    }
+
+    fn owned_bytes(&self, key: &K) -> usize {
+        self.0.owned_bytes(key)
+    }
+}
+
 fn solve<K: Key>(rules: &Rules, task: &Task) -> Finish<Nudge> {
     let play = || Play::<K>(rules, PhantomData);
     match task.algorithm {
-        "astar" => first_solution(Solver::astar(play()), task, true),
+        "bfs" => first_solution(Solver::bfs(play()).threads(task.threads), task, true),
         "beam" => {
             widening(task, |width, task| first_solution(Solver::beam(play(), width), task, false))
         }
-        _ => first_solution(Solver::bfs(play()).threads(task.threads), task, true),
+        "astar" => first_solution(Solver::astar(play()), task, true),
+        _ => astar_then_passes::<K>(rules, task),
+    }
+}
+
+/// A* expands the fewest states, but keeps more of them and more about each. So a large level goes
+/// on with breadth-first passes under a rising bound on the moves made plus the estimate. If any
+/// win is within the bound, so is every position of the shortest, and the pass finds that first.
+fn astar_then_passes<K: Key>(rules: &Rules, task: &Task) -> Finish<Nudge> {
+    let play = || Play::<K>(rules, PhantomData);
+    let states = task.limits.state_limit().unwrap_or(u64::MAX).min(ASTAR_STATES);
+    let opening = Task { limits: task.limits.clone().states(states), ..task.clone() };
+    let (nudges, searched) = first_solution(Solver::astar(play()), &opening, true);
+    if !matches!(searched.end, End::Stopped(Stop::States | Stop::Memory)) {
+        return (nudges, searched);
+    }
+    let at_start = rules.estimate(&rules.start).unwrap_or(0);
+    let mut least = at_start.max(searched.lower_bound.unwrap_or(0) as u32);
+    let (mut spent, mut rise, mut last_states) = (searched.stats, FIRST_RISE, 0);
+    loop {
+        let beyond = least.saturating_add(rise);
+        let pass = Solver::bfs(Detours(play())).max_cost(beyond - 1 - at_start);
+        let rest = Task { limits: task.limits.after(&spent), ..task.clone() };
+        let (nudges, searched) = first_solution(pass.threads(task.threads), &rest, true);
+        spent.add(&searched.stats);
+        if searched.end != End::Stopped(Stop::Incomplete) {
+            let lower_bound = (searched.end != End::Exhausted).then_some(least.into());
+            return (nudges, Searched { stats: spent, lower_bound, ..searched });
+        }
+        // Passes that hardly grow would repeat the same work many times.
+        if searched.stats.states < last_states + last_states / 2 {
+            rise = rise.saturating_mul(2);
+        }
+        (least, last_states) = (beyond, searched.stats.states);
     }
 }
 
