@@ -1,10 +1,6 @@
 //! Sliding puzzles of `W` by `H` places, with four bits for each place.
 
-use std::hint::select_unpredictable;
-
 use unriddle::search::{InPlace, PathCheck, Problem, Solver, Successors};
-
-const NO_PLACE: u8 = u8::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Board(u64);
@@ -31,9 +27,20 @@ impl Board {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(2))]
 struct Slide {
     from: u8,
     to: u8,
+}
+
+/// A way on for the blank.
+#[derive(Clone, Copy)]
+struct Onward {
+    slide: Slide,
+    /// By the tile that slides: the change in the estimate.
+    changes: [i8; 16],
+    /// All ones if there is no such way, which makes the estimate that of padding.
+    padding: u32,
 }
 
 struct Tiles<const W: u8, const H: u8, const CHECKS_PATH: bool = true> {
@@ -41,30 +48,34 @@ struct Tiles<const W: u8, const H: u8, const CHECKS_PATH: bool = true> {
     goal: Option<Board>,
     /// By tile and place: the distance from home, or 0 for the blank.
     distances: [[u8; 16]; 16],
-    /// By the blank's place and the one before: the places that it can go on to, last first, so
-    /// that every side tries the moves in one order.
-    onward: [[[u8; 3]; 16]; 16],
+    /// By the blank's place and the one before: its ways on, padded to three.
+    onward: [[[Onward; 3]; 16]; 16],
 }
 
 impl<const W: u8, const H: u8, const CHECKS_PATH: bool> Tiles<W, H, CHECKS_PATH> {
     fn new(start: Board, goal: Option<Board>) -> Self {
         let distance =
             |tile: u8, place: u8| (tile % W).abs_diff(place % W) + (tile / W).abs_diff(place / W);
-        let distances = std::array::from_fn(|tile| {
+        let distances: [[u8; 16]; 16] = std::array::from_fn(|tile| {
             std::array::from_fn(
                 |place| if tile == 0 { 0 } else { distance(tile as u8, place as u8) },
             )
         });
-        let mut onward = [[[NO_PLACE; 3]; 16]; 16];
+        let no_way =
+            Onward { slide: Slide { from: 0, to: 0 }, changes: [0; 16], padding: u32::MAX };
+        let mut onward = [[[no_way; 3]; 16]; 16];
         for (blank, before) in
             (0..W * H).flat_map(|blank| (0..W * H).map(move |before| (blank, before)))
         {
-            let mut slots = onward[usize::from(blank)][usize::from(before)].iter_mut().rev();
-            Self::each_slide(blank, |Slide { from, .. }| {
+            let mut slots = onward[usize::from(blank)][usize::from(before)].iter_mut();
+            Self::each_slide(blank, |slide @ Slide { from, to }| {
                 if from != before
                     && let Some(slot) = slots.next()
                 {
-                    *slot = from;
+                    let change = |to_home: [u8; 16]| {
+                        to_home[usize::from(to)] as i8 - to_home[usize::from(from)] as i8
+                    };
+                    *slot = Onward { slide, changes: distances.map(change), padding: 0 };
                 }
             });
         }
@@ -140,19 +151,14 @@ impl InPlace for Tiles<4, 4, false> {
         mut next: impl FnMut(Slide, u32, u32),
     ) {
         let Some(last) = last else {
-            let mut slides = Vec::new();
-            Self::each_slide(board.blank(), |slide| slides.push(slide));
-            for slide in slides.into_iter().rev() {
-                next(slide, 1, self.estimate(&board.slide(slide)));
-            }
+            Self::each_slide(board.blank(), |slide| {
+                next(slide, 1, self.estimate(&board.slide(slide)))
+            });
             return;
         };
-        let to = last.from % 16;
-        for from in self.onward[usize::from(to)][usize::from(last.to % 16)] {
-            let distances = &self.distances[board.tile(from % 16)];
-            let distance = |place: u8| u32::from(distances[usize::from(place % 16)]);
-            let after = estimate + distance(to) - distance(from);
-            next(Slide { from, to }, 1, select_unpredictable(from == NO_PLACE, u32::MAX, after));
+        for way in &self.onward[usize::from(last.from % 16)][usize::from(last.to % 16)] {
+            let change = way.changes[board.tile(way.slide.from)];
+            next(way.slide, 1, estimate.wrapping_add_signed(change.into()) | way.padding);
         }
     }
 

@@ -158,6 +158,11 @@ impl Meter {
         self.poll()
     }
 
+    /// The states that can be counted before the limits are looked at again.
+    pub(crate) fn credit(&self) -> u64 {
+        self.credit
+    }
+
     /// Looks at the limits now. Call it during long work that counts no states.
     #[cold]
     #[inline(never)]

@@ -42,7 +42,9 @@ pub trait InPlace: Problem {
     /// `estimate` is that of `state`, so it need only be adjusted, and a move that is too dear is
     /// never made. Nor is a move whose estimate is [`Cost::MAX`](super::Cost::MAX), so a list of
     /// moves may be padded to one length, which spares the processor a guess. `last` is the move
-    /// that led here. IDA* and iterative deepening try the moves last first.
+    /// that led here. IDA* and iterative deepening try the moves in an order of their own.
+    /// They are fastest with [`PathCheck::Off`](super::PathCheck::Off) and a state of up to 16
+    /// bytes, since they then follow hundreds of paths at a time.
     fn moves(
         &self,
         state: &Self::State,

@@ -4,7 +4,7 @@ use super::Cost;
 use crate::Stop;
 
 #[derive(Clone, Copy)]
-pub(super) struct Bounds<C> {
+pub struct Bounds<C> {
     pub(super) max_cost: Option<C>,
     pub(super) max_depth: Option<u32>,
     /// No solution that was left out costs less than this.

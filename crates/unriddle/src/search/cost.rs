@@ -18,6 +18,7 @@ pub trait Cost: Copy + Ord + fmt::Debug + Send {
 
     /// This cost as a whole number, which lets the frontier use buckets in place of a heap.
     /// Numbers must be in the order of their costs, and a cost with none above all that have one.
+    /// The number of a sum must be the sum of the numbers.
     fn whole(self) -> Option<u64> {
         None
     }

@@ -11,6 +11,7 @@ use super::problem::Seeding;
 use super::solution::SolutionOf;
 use super::store::{Registry, push};
 use super::walk::Walk;
+use super::wide::{Descend, Wide};
 use super::{Ability, Cost, PathCheck, Problem};
 use crate::Stop;
 use crate::run::Meter;
@@ -30,6 +31,8 @@ pub(super) struct DepthFirst<P: Problem, A: Ability<P>> {
     starts: Vec<P::State>,
     next_start: usize,
     walk: Option<A::Walk>,
+    /// In place of the walk, where the problem and the algorithm allow it.
+    wide: Option<Wide<P>>,
     at: Mark<P::Cost>,
     stage: Stage,
     forks: Forks<Step<P, A>, P::Cost>,
@@ -45,6 +48,7 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
             starts: Vec::new(),
             next_start: 0,
             walk: None,
+            wide: None,
             at: Mark { depth: 0, cost: P::Cost::ZERO, rest: P::Cost::ZERO },
             stage: Stage::Done,
             forks: Forks::new(if passes == Passes::One { bounds.ceiling() } else { P::Cost::ZERO }),
@@ -61,8 +65,9 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
     ) -> Result<bool, Stop> {
         self.seeding.run(problem, meter, |start, meter| push(&mut self.starts, start, meter))?;
         loop {
-            let found = match self.passes {
-                Passes::IdaStar => self.descend::<true>(problem, bounds, meter)?,
+            let found = match (self.wide_descent(problem), self.passes) {
+                (Some(descend), _) => self.descend_wide(descend, problem, bounds, meter)?,
+                (_, Passes::IdaStar) => self.descend::<true>(problem, bounds, meter)?,
                 _ => self.descend::<false>(problem, bounds, meter)?,
             };
             if found {
@@ -83,12 +88,41 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
         self.at = Mark { depth: 0, cost: P::Cost::ZERO, rest: problem.estimate(start) };
         if self.passes == Passes::IdaStar && self.at.rest > self.forks.threshold {
             self.forks.turn_down(self.at.rest);
+        } else if self.wide_descent(problem).is_some() {
+            let is_informed = self.passes == Passes::IdaStar;
+            self.wide.get_or_insert_with(|| Wide::new(is_informed)).restart(start, meter)?;
         } else {
             self.walk.get_or_insert_with(|| A::Walk::new(start)).restart(problem, start, meter)?;
             self.stage = Stage::Count;
         }
         self.next_start += 1;
         Ok(())
+    }
+
+    fn wide_descent(&self, problem: &P) -> Option<Descend<P, Step<P, A>>> {
+        A::Walk::WIDE.filter(|_| {
+            self.passes != Passes::One
+                && P::Cost::ZERO.whole().is_some()
+                && problem.path_check() == PathCheck::Off
+        })
+    }
+
+    fn descend_wide(
+        &mut self,
+        descend: Descend<P, Step<P, A>>,
+        problem: &P,
+        bounds: &mut Bounds<P::Cost>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        let Some(wide) = &mut self.wide else { return Ok(false) };
+        while descend(wide, problem, &mut self.forks, bounds, meter)? {
+            let is_new = Self::remember(&mut self.seen, problem, wide.goal(), meter)?;
+            wide.pass_goal();
+            if is_new {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Searches below the current start, up to the next goal.
@@ -164,6 +198,9 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
     }
 
     pub(super) fn solution(&self, problem: &P) -> Result<SolutionOf<P>, Stop> {
+        if let Some(wide) = &self.wide {
+            return wide.solution();
+        }
         self.walk.as_ref().ok_or(Stop::Incomplete)?.solution(problem, self.at.cost)
     }
 

@@ -28,13 +28,13 @@ pub(super) enum Stage {
 }
 
 /// The steps that branch off the path and are still to be tried, and what this pass has let go.
-pub(super) struct Forks<S, C> {
+pub struct Forks<S, C> {
     /// A stack of `top` steps. The slots above it hold old steps, so a push needs no growing.
     slots: Vec<(S, Mark<C>)>,
     top: usize,
     pub(super) threshold: C,
     /// The least that a path which was turned down would cost, and whether one would cost `MAX`.
-    next_threshold: C,
+    pub(super) next_threshold: C,
     turned_down_max: bool,
 }
 

@@ -18,6 +18,7 @@ mod store;
 mod survey;
 mod tree;
 mod walk;
+mod wide;
 
 pub use abilities::{Ability, Dense, InPlace, Packed, Plain, WithDense, WithInPlace, WithPacked};
 pub use cheapest::CheapestPaths;

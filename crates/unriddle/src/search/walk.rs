@@ -3,6 +3,7 @@
 use super::problem::{each_move, estimate};
 use super::solution::{Solution, SolutionOf, replay, room_for};
 use super::store::{Trail, push};
+use super::wide::{Descend, Wide};
 use super::{Cost, InPlace, PathCheck, Problem};
 use crate::Stop;
 use crate::run::Meter;
@@ -14,6 +15,9 @@ pub trait Walk<P: Problem>: Sized {
 
     /// Whether deepening tries steps in the order given, which takes a moment, or last first.
     const KEEPS_ORDER: bool;
+
+    /// The search that goes down many paths at a time, where the states allow it.
+    const WIDE: Option<Descend<P, Self::Step>> = None;
 
     /// The path of no moves.
     fn new(start: &P::State) -> Self;
@@ -172,6 +176,8 @@ impl<P: InPlace> Mutating<P> {
 impl<P: InPlace> Walk<P> for Mutating<P> {
     type Step = P::Move;
     const KEEPS_ORDER: bool = false;
+    const WIDE: Option<Descend<P, P::Move>> =
+        if Self::IS_SMALL { Some(Wide::descend) } else { None };
 
     fn new(start: &P::State) -> Self {
         Self {

@@ -6,3 +6,4 @@ mod limits;
 mod mistakes;
 mod properties;
 mod settings;
+mod wide;
