@@ -1,0 +1,80 @@
+//! What every fuzz target does: all that a user can do with a text.
+
+use std::ops::ControlFlow;
+
+use unriddle::Limits;
+use unriddle_puzzles::ask::{Question, Request, TimeLimit};
+use unriddle_puzzles::draw::{Medium, Picture};
+use unriddle_puzzles::input::{Feed, Item, ReadOptions, Source};
+use unriddle_puzzles::prose;
+use unriddle_puzzles::report::{Report, Status};
+
+/// What follows this byte is an answer.
+const ANSWER_MARK: u8 = 0x1e;
+const STATES: u64 = 300;
+
+/// Reads `bytes` as a puzzle of `kind`, and panics on a bug.
+pub fn exercise(kind: &str, bytes: &[u8]) {
+    let mut halves = bytes.splitn(2, |&byte| byte == ANSWER_MARK);
+    let sources = [Source::bytes("input", halves.next().unwrap_or_default().to_vec())];
+    let answer = halves.next().map(String::from_utf8_lossy);
+    // Every kind's detection sees every input.
+    Feed::new(&sources, &ReadOptions::default(), &Limits::none()).next();
+    let options = ReadOptions { kind: Some(kind.to_owned()), ..ReadOptions::default() };
+    let items = Feed::new(&sources, &options, &Limits::none());
+    // The input's length picks among the choices, so that each run stays short.
+    for item in items.take(50).filter(|item| item.puzzle().is_ok()).take(2) {
+        use_puzzle(&item, answer.as_deref(), bytes.len());
+    }
+}
+
+fn use_puzzle(item: &Item, answer: Option<&str>, choice: usize) {
+    let about = item.kind.expect("a puzzle has a kind").about();
+    let algorithm = about.algorithms.get(choice % (about.algorithms.len() + 1));
+    let usual = ask(item, Question::Solve, None);
+    let other = ask(item, Question::Solve, algorithm.copied());
+    let is_proved = |report: &Report| report.reason.is_none() && report.status != Status::Invalid;
+    if is_proved(&usual) && is_proved(&other) {
+        assert_eq!(
+            (usual.status, usual.cost),
+            (other.status, other.cost),
+            "{algorithm:?} disagrees"
+        );
+    }
+    ask(item, Question::Hint(answer.unwrap_or_default().to_owned()), None);
+    if let Some(answer) = answer {
+        ask(item, Question::Verify(answer.to_owned()), None);
+    }
+    if let Ok(text) = item.convert(about.formats[choice / 5 % about.formats.len()]) {
+        let (sources, options) = ([Source::text("converted", &text)], ReadOptions::default());
+        if let Some(Err(error)) =
+            Feed::new(&sources, &options, &Limits::none()).next().as_ref().map(Item::puzzle)
+        {
+            assert!(error.contains("--kind"), "{text} does not read back: {error}");
+        }
+    }
+    if let Ok(picture) = Picture::new(item, answer.or(usual.solution.as_deref())) {
+        let _ = picture.terminal(true);
+        let _ = match choice % 64 {
+            0 => picture.render(Medium::Png),
+            1 => picture.render(Medium::Gif),
+            2..8 => picture.render(Medium::Html),
+            _ => picture.render(Medium::Svg),
+        };
+    }
+}
+
+fn ask(item: &Item, question: Question, algorithm: Option<&str>) -> Report {
+    let request = Request {
+        question,
+        algorithm: algorithm.map(str::to_owned),
+        time_limit: TimeLimit::Lifted,
+        limits: Limits::none().states(STATES).memory(64 << 20),
+        ..Request::default()
+    };
+    let report = request.ask(item, 1, &mut |_| ControlFlow::Continue(()));
+    assert!(!report.is_bug, "{:?}", report.error);
+    prose::answer(item, &report);
+    prose::verdict(item, &report);
+    report
+}
