@@ -150,6 +150,8 @@ fn input_that_is_no_puzzle_says_why() {
         assert!(said["error"].as_str().unwrap().contains(cause), "{said}");
     }
     assert!(run(&["solve", "puzzle.txt"], "").err.contains("puzzle.txt: no such file"));
+    let link = "https://example.org/index.html?puzzle=1&program=OgjLGaaaaa";
+    assert!(run(&["solve", link], "").err.contains("give it as --answer"));
     assert!(run(&["solve", "puzzles"], "").err.contains("a folder"));
 }
 

@@ -360,3 +360,10 @@ fn each_puzzlink_url_is_its_grid_and_has_a_solution() {
         assert!(object(&["solve", &row["url"]], "")["solution"].is_string(), "{}", row["name"]);
     }
 }
+
+#[test]
+fn the_id_of_a_crowded_board_is_no_row_and_no_sudoku() {
+    for id in ["5x6m2:212426282182841a4241a4a6124541", "4x4m2:2332344334432332"] {
+        assert_eq!(object(&["convert", id, "--to", "tatham"], "")["puzzle"], id);
+    }
+}

@@ -193,6 +193,24 @@ fn named_symbols_are_cells_even_where_they_spell_words() {
 }
 
 #[test]
+fn the_exact_cover_model_is_read_as_such_and_has_the_same_count() {
+    let sixteen = "puzzles/sudoku/sixteen.txt";
+    for (puzzle, count) in [
+        ("................", "288"),
+        ("puzzles/sudoku/six.sdk", "1"),
+        (MORNING, "1"),
+        (sixteen, "1"),
+    ] {
+        let counted = object(&["count"], run(&["convert", puzzle, "--to", "dlx"], "").out);
+        assert_eq!(
+            (&counted["kind"], &counted["count"]),
+            (&json!("cover"), &json!(count)),
+            "{puzzle}"
+        );
+    }
+}
+
+#[test]
 fn a_damaged_grid_does_not_borrow_rows_from_the_next() {
     let (whole, mut short_row) = (rows(MORNING), rows(MORNING));
     short_row[3].pop();

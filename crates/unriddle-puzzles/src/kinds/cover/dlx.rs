@@ -24,8 +24,9 @@ pub(super) fn fit(sample: &Sample) -> Option<Fit> {
     if names.len() - usize::from(names.contains("")) < 2 || !has_option {
         return None;
     }
-    // No other puzzle has bars just where DLX allows them.
-    let marked = sample.text.contains('|') && sample.text.lines().nth(1).is_some();
+    // No other puzzle has bars just where DLX allows them, or only words that its first line has.
+    let has_words = names.iter().any(|name| name.len() > 1 && name.contains(char::is_alphabetic));
+    let marked = (has_words || sample.text.contains('|')) && sample.text.lines().nth(1).is_some();
     let reads =
         || read(&mut Lines::of_text(&sample.text)).is_some_and(|entry| entry.puzzle.is_ok());
     Some(if marked && reads() { Fit::Plausible } else { Fit::LastResort })

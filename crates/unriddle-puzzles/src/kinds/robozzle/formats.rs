@@ -14,12 +14,20 @@ pub(super) const PAGE_VARIABLE: &str = "var puzzles";
 const PAGE_WIDTH: usize = 16;
 const PAGE_HEIGHT: usize = 12;
 
+/// Whether a text is just a share link.
+pub(super) fn is_link(text: &str) -> bool {
+    text.contains("program=") && !text.trim().contains(char::is_whitespace)
+}
+
 pub(super) fn detect(text: &str) -> Option<(&'static str, Fit)> {
     if text.contains(PAGE_VARIABLE) && text.contains("robot") {
         return Some(("page", Fit::Certain));
     }
     if ["RobotRow", "SubLengths", "Colors"].iter().any(|key| has_key(text, key)) {
         return Some(("json", Fit::Certain));
+    }
+    if is_link(text) {
+        return Some(("typed", Fit::Likely));
     }
     // The site answers `null` for a puzzle that does not exist.
     if text.trim() == "null" {

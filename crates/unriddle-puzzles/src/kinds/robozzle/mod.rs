@@ -18,7 +18,9 @@ use crate::advice::{Hinted, Step};
 use crate::draw::Scene;
 use crate::input::{Fault, ReadOptions, Sample};
 use crate::parts::Divisible;
-use crate::puzzle::{About, Checked, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task};
+use crate::puzzle::{
+    About, Checked, Entry, Fit, Found, Goal, Kind, Puzzle, Reader, Searched, Task,
+};
 use level::{COLOURS, Level, PAINT};
 
 pub(super) const KIND: &dyn Kind = &Robozzle;
@@ -44,7 +46,12 @@ impl Kind for Robozzle {
         match format {
             "json" => json::reader(None, formats::from_json),
             "page" => json::reader(Some(formats::PAGE_VARIABLE), formats::from_page),
-            _ => Box::new(|lines| formats::TYPED.read(lines, formats::from_typed)),
+            _ => Box::new(|lines| match lines.next_if(formats::is_link) {
+                Some(link) => Some(Entry::invalid(
+                    link.fault("a share link holds a program and no board; give it as --answer"),
+                )),
+                None => formats::TYPED.read(lines, formats::from_typed),
+            }),
         }
     }
 }

@@ -62,7 +62,9 @@ impl<'a> Id<'a> {
 pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let lines =
         sample.text.lines().filter(|line| !line.trim().is_empty() && comment(line).is_none());
-    let above = lines.take(MOST_TITLE_LINES).take_while(|line| !row::resembles(line));
+    // The ID of a crowded board is mostly digits, as a row is, but no row has a colon.
+    let is_above_grid = |line: &&str| line.contains(':') || !row::resembles(line);
+    let above = lines.take(MOST_TITLE_LINES).take_while(is_above_grid);
     let mut marked = above.filter(|line| line.contains([':', '#', '?']));
     Some(match marked.find_map(Id::of_line)?.1 {
         Id::Puzzlink(_) => ("puzzlink", Fit::Certain),
