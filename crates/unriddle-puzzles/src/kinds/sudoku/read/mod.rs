@@ -81,8 +81,9 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let is_marked = scanner.is_in_table()
         || start.iter().any(|line| row::is_rule(line) && line.contains('+') && !sound.is_empty())
         || sound.iter().any(|written| {
+            let is_line = written.is_on_one_line() && (written.side >= 9 || start.len() < 3);
             written.box_columns.is_some()
-                || written.is_on_one_line() && !is_binary && (written.side >= 9 || start.len() < 3)
+                || is_line && !is_binary && written.puzzle(&ReadOptions::default()).is_ok()
         })
         || words().any(|word| {
             written::is_scientific(word)
