@@ -8,7 +8,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use crate::harness::{Bench, Timed, duration, geometric_mean, race, ratio, row, table};
+use crate::harness::{
+    Bench, Timed, duration, geometric_mean, median_pair, race, ratio, row, table,
+};
 
 pub const SECTION: crate::Section = crate::Section { name: "cover", measure, child: None };
 
@@ -44,22 +46,12 @@ fn measure(bench: &Bench) -> Result<()> {
     two_threads(bench, "pentomino-6x10")
 }
 
-/// A shared machine's cores change speed from moment to moment, and one thread meets a fast spell
-/// more often than two do. So this takes the median of runs side by side, and not the best of each.
 fn two_threads(bench: &Bench, name: &str) -> Result<()> {
-    const PAIRS: usize = 15;
     table(
         "Exact cover: threads, the median pair of runs",
         &["Problem", "One thread", "Two threads", "Speed-up"],
     );
-    let mut pairs = Vec::new();
-    for _ in 0..PAIRS {
-        let [one, two] = race(1, [&mut count(bench, name, 1), &mut count(bench, name, 2)])?;
-        ensure!(one.output == two.output, "the counts of {name} differ");
-        pairs.push((one.seconds, two.seconds));
-    }
-    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-    let (one, two) = pairs[PAIRS / 2];
+    let (one, two) = median_pair([&mut count(bench, name, 1), &mut count(bench, name, 2)])?;
     row(&[name.into(), duration(one), duration(two), ratio(one / two)]);
     Ok(())
 }

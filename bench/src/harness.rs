@@ -100,6 +100,22 @@ pub fn race<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> R
     Ok(best)
 }
 
+/// The times of one command on one thread and on two, which must print the same.
+///
+/// A shared machine's cores change speed from moment to moment, and one thread meets a fast spell
+/// more often than two do. So this takes the median of runs side by side, and not the best of each.
+pub fn median_pair([one, two]: [&mut Command; 2]) -> Result<(f64, f64)> {
+    const PAIRS: usize = 11;
+    let mut pairs = Vec::new();
+    for _ in 0..PAIRS {
+        let (one, two) = (time(one)?, time(two)?);
+        ensure!(one.output == two.output, "threads change the answers");
+        pairs.push((one.seconds, two.seconds));
+    }
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    Ok(pairs[PAIRS / 2])
+}
+
 /// Runs a command under GNU time, and gives its peak resident memory in MiB too.
 pub fn time_and_memory(command: &Command) -> Result<(Timed, f64)> {
     let report = NamedTempFile::new()?;

@@ -17,7 +17,7 @@ use crate::harness::{Bench, duration, geometric_mean, ratio, row, table, time, t
 
 pub const SECTION: crate::Section = crate::Section { name: "search", measure, child: Some(child) };
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 /// The instances of Korf's hundred that IDA* solves soonest.
 const EASY_BOARDS: [&str; 10] = ["12", "19", "30", "42", "47", "48", "55", "79", "85", "86"];
 const GROWN_STATES: u64 = 40_000_000;

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use tempfile::NamedTempFile;
 
 use crate::Section;
-use crate::harness::{Bench, duration, race, ratio, row, table, time_and_memory};
+use crate::harness::{Bench, duration, median_pair, race, ratio, row, table, time_and_memory};
 
 pub const SECTION: Section = Section { name: "sudoku", measure, child: Some(peer) };
 
@@ -44,8 +44,7 @@ fn solving(bench: &Bench) -> Result<()> {
         ensure!(peer.output == ours.output && peer.output == portable.output, "the answers differ");
         let (long, copies) = (NamedTempFile::new()?, (LONG_SECONDS / ours.seconds).ceil() as usize);
         fs::write(&long, fs::read(&path)?.repeat(copies))?;
-        let [one, two] = race(ROUNDS, [on(1).arg(long.path()), on(2).arg(long.path())])?;
-        ensure!(one.output == two.output, "threads change the answers");
+        let (one, two) = median_pair([on(1).arg(long.path()), on(2).arg(long.path())])?;
         row(&[
             format!("`{}`", set["file"].trim_end_matches(".txt")),
             set["puzzles"].clone(),
@@ -53,7 +52,7 @@ fn solving(bench: &Bench) -> Result<()> {
             duration(ours.seconds),
             ratio(peer.seconds / ours.seconds),
             ratio(peer.seconds / portable.seconds),
-            ratio(one.seconds / two.seconds),
+            ratio(one / two),
         ]);
     }
     Ok(())

@@ -77,9 +77,7 @@ impl Session {
     /// A request with these limits, and otherwise the defaults.
     pub fn limited(&self, effort: &Effort) -> Request {
         let ceilings = Ceilings::read();
-        if ceilings.address_space.is_some() {
-            share_one_arena();
-        }
+        tune_allocator(ceilings.address_space.is_some());
         let bytes = effort.memory_limit.unwrap_or(ceilings.default_bytes());
         let limits = ceilings.limit_process(self.progress.watch(self.cancellable()), bytes);
         let states = effort.state_limit.filter(|&states| states < u64::MAX);
@@ -128,11 +126,18 @@ impl Session {
     }
 }
 
-/// glibc maps 64 MiB for each thread's arena, used or not, which `ulimit -v` counts.
-fn share_one_arena() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: `mallopt` takes two plain integers, and may be called at any time.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
+/// Changes two of glibc's habits. It gives a chunk's memory back to the kernel after each chunk of
+/// a batch, only to fault it in again. And it maps 64 MiB for each thread's arena, used or not,
+/// which counts where the address space `is_limited`.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn tune_allocator(is_limited: bool) {
+    let settings = [(libc::M_TRIM_THRESHOLD, 4 << 20), (libc::M_MMAP_THRESHOLD, 1 << 20)];
+    for (setting, value) in settings.into_iter().chain(is_limited.then_some((libc::M_ARENA_MAX, 1)))
+    {
+        // SAFETY: `mallopt` takes two plain integers, and may be called at any time.
+        unsafe { libc::mallopt(setting, value) };
     }
 }
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn tune_allocator(_is_limited: bool) {}

@@ -16,6 +16,7 @@ use crate::input::{Feed, Item};
 const WAITING_BYTES: usize = 8 << 20;
 const PAGE_BYTES: usize = 1 << 20;
 pub(crate) const LARGEST_CHUNK: usize = 512;
+const EAGER_TRIES: usize = 400;
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// Where results go.
@@ -209,6 +210,14 @@ pub(crate) fn on_threads(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
+/// Locks a mutex. These are held for less time than a sleeping thread takes to wake, so a thread
+/// first waits a little without sleeping.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    for _ in 0..EAGER_TRIES {
+        if let Ok(guard) = mutex.try_lock() {
+            return guard;
+        }
+        std::thread::yield_now();
+    }
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -148,10 +148,15 @@ impl Grid {
             return None;
         }
         let (before_first, side) = (standard_origin(shape.side()), shape.side() as u8);
-        let value = |byte: u8| if byte == b'.' { 0 } else { byte.wrapping_sub(before_first) };
-        let values: Vec<u8> = line.bytes().map(value).collect();
-        let highest = values.iter().fold(0, |highest, &value| value.max(highest));
-        (highest <= side && !line.contains('@')).then_some(Self { shape, values })
+        let (mut values, mut is_sound) = (line.as_bytes().to_vec(), true);
+        // With no branch and no early exit, this loop becomes vector code.
+        for value in &mut values {
+            let is_open = (*value == b'.') | (*value == b'0');
+            let number = value.wrapping_sub(before_first);
+            is_sound &= is_open | (number.wrapping_sub(1) < side);
+            *value = number * u8::from(!is_open);
+        }
+        is_sound.then_some(Self { shape, values })
     }
 }
 
