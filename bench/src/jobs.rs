@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -32,13 +34,29 @@ pub fn long_count() -> Result<NamedTempFile> {
 fn measure(bench: &Bench) -> Result<()> {
     let puzzle = long_count()?;
     let folder = tempfile::tempdir()?;
-    let plain = time(bench.unriddle(COUNT).arg(puzzle.path()))?;
-    let job = time(bench.unriddle(COUNT).arg(puzzle.path()).arg("--job").arg(folder.path()))?;
-    ensure!(plain.output == LONG_COUNT && job.output == plain.output, "the counts differ");
+    let count = |more: &[&OsStr]| {
+        let mut pinned = Command::new("taskset");
+        pinned.args(["--cpu-list", "0"]).arg(bench.unriddle("").get_program());
+        let timed = time(pinned.args(COUNT.split(' ')).arg(puzzle.path()).args(more))?;
+        ensure!(timed.output == LONG_COUNT, "the count is wrong");
+        Ok(timed.seconds)
+    };
+    // A shared machine's cores drift in speed by more than a job costs, so the two runs take turns
+    // on one core. Each has half of it until the first ends.
+    let shared = tempfile::tempdir()?;
+    let (plain, job) = std::thread::scope(|scope| {
+        let plain = scope.spawn(|| count(&[]));
+        let job = count(&["--job".as_ref(), shared.path().as_ref()]);
+        (plain.join().expect("timing does not panic"), job)
+    });
+    let (plain, job) = (plain?, job?);
+    let others_half = plain.min(job) / 2.0;
+    let (plain, job) = (plain - others_half, job - others_half);
+    count(&["--job".as_ref(), folder.path().as_ref()])?;
     let parts = part_times(folder.path())?;
     table("Jobs: 17 queens twice over, on one thread", &["Plain", "With `--job`", "Cost", "Parts"]);
-    let cost = format!("{:+.1}%", (job.seconds / plain.seconds - 1.0) * 100.0);
-    row(&[duration(plain.seconds), duration(job.seconds), cost, parts.len().to_string()]);
+    let cost = format!("{:+.1}%", (job / plain - 1.0) * 100.0);
+    row(&[duration(plain), duration(job), cost, parts.len().to_string()]);
 
     table(
         "Jobs: a simulation from the measured times of those parts",

@@ -14,9 +14,9 @@ use crate::parts::{Divisible, Part, Worked};
 use crate::puzzle::{Goal, Puzzle, Task};
 use crate::report::{Reason, Report};
 
-/// About sixteen roots for each of a thousand workers. A proof visits each root once for every
-/// length, so it has fewer.
-const COUNT_ROOTS: usize = 1 << 14;
+/// About eight roots for each of a thousand workers; more would cost more to start. A proof
+/// visits each root once for every length, so it has fewer.
+const COUNT_ROOTS: usize = 1 << 13;
 const PROOF_ROOTS: usize = 1 << 11;
 /// The most puzzles in a range, and the fewest ranges that a batch of quick puzzles is cut into.
 const LONGEST_RANGE: usize = 512;
