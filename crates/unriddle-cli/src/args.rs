@@ -28,7 +28,9 @@ pub struct Cli {
     pub command: Command,
 }
 
+// Only the chosen command's arguments are built, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Find a solution, and whether it is unique or shortest
     Solve(Solve),
@@ -204,7 +206,7 @@ pub struct Keeping {
     pub shard: Option<Shard>,
 }
 
-/// The options of every command that puts a question to puzzles.
+// The options of every command that puts a question to puzzles.
 #[derive(Args)]
 pub struct Common {
     #[command(flatten)]

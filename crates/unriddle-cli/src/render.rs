@@ -58,7 +58,7 @@ impl<'a> Renderer<'a> {
         };
         let answer = answer.trim_end_matches('\n');
         page.line(answer);
-        if answer.contains('\n') {
+        if memchr::memchr(b'\n', answer.as_bytes()).is_some() {
             // Whether the first answer is one of a batch is known only when a second comes.
             if item.ordinal == 0 && !self.request.all {
                 page.gap = "\n";

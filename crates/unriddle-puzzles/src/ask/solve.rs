@@ -13,6 +13,18 @@ pub(super) fn conclude(
     Presolved { solutions, stats }: Presolved,
     interim: Interim<'_>,
 ) -> Report {
+    // Nearly every puzzle of a batch is unique, and then there is nothing to weigh or compare.
+    let solutions = match solutions {
+        [Some(solution), None] if !request.first => {
+            let mut report = checked(puzzle, solution);
+            if !report.is_bug {
+                let _ = interim(&report);
+                (report.status, report.stats) = (Status::Unique, Some(stats));
+            }
+            return report;
+        }
+        solutions => solutions,
+    };
     let wanted = Some(if request.first { 1 } else { 2 });
     solve(puzzle, Goal::Unique, request, wanted, interim, |found| {
         Searched::new(relay(solutions.into_iter().flatten().map(Ok), found), stats)
