@@ -6,9 +6,6 @@ use crate::puzzle::Broken;
 
 /// Every rule that a whole answer breaks.
 pub(super) fn broken_rules(clues: &Grid, answer: &Grid, alphabet: &Alphabet) -> Vec<Broken> {
-    if is_solution(clues, answer) {
-        return Vec::new();
-    }
     let mut broken = changed_clues(clues, answer, alphabet);
     broken.extend(clashes(answer, alphabet));
     let open = (0..answer.values.len())
@@ -45,38 +42,43 @@ pub(super) fn clashes(grid: &Grid, alphabet: &Alphabet) -> Vec<Broken> {
     broken
 }
 
-/// Whether no rule is broken. Every solution of a batch comes through here, so it names nothing.
-fn is_solution(clues: &Grid, answer: &Grid) -> bool {
-    let pairs = clues.values.iter().zip(&answer.values);
-    let keeps_clues =
-        pairs.fold(true, |keeps, (&clue, &value)| keeps & ((clue == 0) | (clue == value)));
-    // The same call twice: with a constant shape, the compiler unrolls its loops.
-    keeps_clues
-        && match answer.shape {
-            Shape::CLASSIC => every_unit_is_full(Shape::CLASSIC, &answer.values),
-            shape => every_unit_is_full(shape, &answer.values),
+/// Whether a line of 81 digits breaks no rule of a 9x9 puzzle. Every solution of a batch comes
+/// through here, so it names nothing and allocates nothing.
+pub(super) fn is_classic_solution(clues: &Grid, line: &str) -> bool {
+    let (Shape::CLASSIC, Ok(clues), Ok(line)) = (
+        clues.shape,
+        <&[u8; 81]>::try_from(&clues.values[..]),
+        <&[u8; 81]>::try_from(line.as_bytes()),
+    ) else {
+        return false;
+    };
+    let keeps_clue = |cell: usize| (clues[cell] == 0) | (b'0' + clues[cell] == line[cell]);
+    let mut is_right = (0..81).fold(true, |keeps, cell| keeps & keeps_clue(cell));
+    let mut columns = [0; 9];
+    for band in line.as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut in_row = 0;
+            for (column, &digit) in row.iter().enumerate() {
+                let digit = DIGITS[usize::from(digit)];
+                in_row |= digit;
+                columns[column] |= digit;
+                boxes[column / 3] |= digit;
+            }
+            is_right &= in_row == ALL_DIGITS;
         }
+        is_right &= boxes == [ALL_DIGITS; 3];
+    }
+    is_right && columns == [ALL_DIGITS; 9]
 }
 
-#[inline(always)]
-fn every_unit_is_full(shape: Shape, values: &[u8]) -> bool {
-    let side = shape.side();
-    let full: u32 = (1 << (side + 1)) - 2;
-    let (mut columns, mut is_full) = ([0; LARGEST_SIDE], true);
-    for band in values[..side * side].chunks_exact(side * shape.box_rows) {
-        let mut in_band = [0; LARGEST_SIDE];
-        for row in band.chunks_exact(side) {
-            let mut in_row = 0;
-            for (column, &value) in row.iter().enumerate() {
-                in_row |= 1 << value;
-                in_band[column] |= 1 << value;
-            }
-            is_full &= in_row == full;
-        }
-        for block in in_band[..side].chunks_exact(shape.box_columns) {
-            is_full &= block.iter().fold(0, |seen, column| seen | column) == full;
-        }
-        (0..side).for_each(|column| columns[column] |= in_band[column]);
+const ALL_DIGITS: u32 = (1 << 9) - 1;
+/// For each byte, the set of just that digit; the empty set if it is none from 1 to 9.
+const DIGITS: [u32; 256] = {
+    let (mut sets, mut nth) = ([0; 256], 0);
+    while nth < 9 {
+        sets[b'1' as usize + nth] = 1 << nth;
+        nth += 1;
     }
-    is_full && columns[..side].iter().all(|&seen| seen == full)
-}
+    sets
+};

@@ -62,5 +62,5 @@ impl<'a> Model<'a> {
 pub(super) fn line(clues: &Grid, placings: &[Placing]) -> String {
     let mut grid = clues.clone();
     placings.iter().for_each(|&(cell, value)| grid.values[cell] = value);
-    grid.into_line()
+    grid.line()
 }

@@ -131,32 +131,25 @@ impl Grid {
 
     /// The grid in the notation of solutions: one line of digits, or of letters above 9x9.
     pub fn line(&self) -> String {
-        self.clone().into_line()
-    }
-
-    pub fn into_line(mut self) -> String {
         let before_first = standard_origin(self.shape.side());
-        for value in &mut self.values {
-            *value = if *value == 0 { b'.' } else { before_first + *value };
-        }
-        String::from_utf8(self.values).unwrap_or_default()
+        let symbol = |&value: &u8| if value == 0 { b'.' } else { before_first + value };
+        String::from_utf8(self.values.iter().map(symbol).collect()).unwrap_or_default()
     }
 
     /// Reads what [`Grid::line`] writes, and also `0` for an open cell.
+    #[inline(always)]
     pub fn from_line(shape: Shape, line: &str) -> Option<Self> {
-        if line.len() != shape.cells() {
-            return None;
-        }
         let (before_first, side) = (standard_origin(shape.side()), shape.side() as u8);
-        let (mut values, mut is_sound) = (line.as_bytes().to_vec(), true);
-        // With no branch and no early exit, this loop becomes vector code.
-        for value in &mut values {
-            let is_open = (*value == b'.') | (*value == b'0');
-            let number = value.wrapping_sub(before_first);
-            is_sound &= is_open | (number.wrapping_sub(1) < side);
-            *value = number * u8::from(!is_open);
-        }
-        is_sound.then_some(Self { shape, values })
+        let is_open = |mark: u8| (mark == b'.') | (mark == b'0');
+        let is_value = |mark: u8| mark.wrapping_sub(before_first + 1) < side;
+        // With no branch and no early exit, both loops become vector code.
+        let is_sound = line.len() == shape.cells()
+            && line
+                .bytes()
+                .fold(true, |is_sound, mark| is_sound & (is_open(mark) | is_value(mark)));
+        let value = move |mark: u8| mark.wrapping_sub(before_first) * u8::from(!is_open(mark));
+        is_sound
+            .then(|| Self { shape, values: line.as_bytes().iter().copied().map(value).collect() })
     }
 }
 

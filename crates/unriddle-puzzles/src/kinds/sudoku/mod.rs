@@ -113,6 +113,9 @@ impl Puzzle for Sudoku {
     }
 
     fn check(&self, answer: &str) -> Result<Checked, Fault> {
+        if check::is_classic_solution(&self.clues, answer) {
+            return Ok(Checked::default());
+        }
         let broken = check::broken_rules(&self.clues, &read::answer(self, answer)?, &self.alphabet);
         Ok(Checked { broken, ..Checked::default() })
     }

@@ -103,7 +103,7 @@ pub(super) fn search_many(puzzles: &[&Grid], task: &Task) -> Vec<Option<Presolve
         let mut stats = Stats::default();
         (stats.states, stats.elapsed) =
             (tried.states, Duration::from_nanos(nanos_per_state * tried.states));
-        let solutions = tried.solutions.map(|grid| grid.map(Grid::into_line));
+        let solutions = tried.solutions;
         (tried.is_settled && solutions[0].is_some()).then_some(Presolved { solutions, stats })
     });
     presolved.collect()

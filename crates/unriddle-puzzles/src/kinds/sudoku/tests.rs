@@ -118,7 +118,7 @@ fn lanes_agree_with_backtracking_and_among_instruction_sets() {
     }
     for (clues, tried) in puzzles.into_iter().zip(tried) {
         let expected = backtrack(clues);
-        let mut found: Vec<_> = tried.solutions.iter().flatten().map(Grid::line).collect();
+        let mut found: Vec<_> = tried.solutions.into_iter().flatten().collect();
         found.dedup();
         assert!(tried.is_settled && found.iter().all(|line| expected.contains(line)));
         assert_eq!(found.len(), expected.len().min(2), "{}", clues.line());
@@ -161,8 +161,25 @@ fn the_checker_rejects_exactly_the_grids_with_a_clash() {
             (0..side).for_each(|place| grid.values.swap(cell(first, place), cell(second, place)));
             let is_right = grid.filled().all(|(cell, value)| fits(&grid, cell, value));
             assert_eq!(check::broken_rules(&empty, &grid, &solved.alphabet).is_empty(), is_right);
+            assert_eq!(check::is_classic_solution(&empty, &grid.line()), is_right && side == 9);
         }
     }
+}
+
+#[test]
+fn the_quick_checker_accepts_no_other_byte_in_any_cell() {
+    let puzzle = varied((3, 3), 0);
+    let solution = &backtrack(&puzzle.clues)[0];
+    for (cell, byte) in (0..81).flat_map(|cell| (0..128u8).map(move |byte| (cell, byte))) {
+        let mut line = solution.clone().into_bytes();
+        let is_right = std::mem::replace(&mut line[cell], byte) == byte;
+        let line = String::from_utf8(line).unwrap();
+        assert_eq!(check::is_classic_solution(&puzzle.clues, &line), is_right);
+    }
+    // Exchanging two digits keeps every unit full, and changes clues.
+    let renamed = solution.replace('1', "x").replace('2', "1").replace('x', "2");
+    assert!(check::is_classic_solution(&Grid::empty(Shape::CLASSIC), &renamed));
+    assert!(!check::is_classic_solution(&puzzle.clues, &renamed));
 }
 
 #[test]

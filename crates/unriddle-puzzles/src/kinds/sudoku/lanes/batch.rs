@@ -10,8 +10,8 @@ use super::sweep::{LANES, LaneSet, Lanes};
 /// What became of one puzzle.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tried {
-    /// Its first solutions.
-    pub solutions: [Option<Grid>; 2],
+    /// Its first solutions, as lines.
+    pub solutions: [Option<String>; 2],
     /// Boards looked at: the clues, and both sides of each guess.
     pub states: u64,
     /// It has as many solutions as were wanted, or no more. Otherwise it ran out of states.
@@ -25,7 +25,7 @@ pub fn solve_each(level: Level, puzzles: &[&Grid], wanted: usize, most_states: u
 
 #[inline(always)]
 fn run<S: Simd>(simd: S, puzzles: &[&Grid], wanted: usize, most_states: u64) -> Vec<Tried> {
-    let mut results = vec![Tried::default(); puzzles.len()];
+    let mut results: Vec<_> = puzzles.iter().map(|_| Tried::default()).collect();
     let mut waiting = puzzles.iter().enumerate();
     let (mut lanes, mut board) = (Lanes::new(), Board::ZERO);
     // For each lane, its puzzle and the other sides of the guesses that it has made.
@@ -55,7 +55,7 @@ fn run<S: Simd>(simd: S, puzzles: &[&Grid], wanted: usize, most_states: u64) -> 
             let result = &mut results[owners[lane]];
             let nth = usize::from(result.solutions[0].is_some());
             lanes.store(lane, &mut board);
-            result.solutions[nth] = Some(board.grid());
+            result.solutions[nth] = Some(board.line());
             if nth + 1 == wanted {
                 pending[lane].clear();
             }

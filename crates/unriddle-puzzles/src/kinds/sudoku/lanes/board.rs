@@ -61,6 +61,13 @@ impl Board {
         Grid { shape: Shape::CLASSIC, values }
     }
 
+    /// The line of that grid, with one allocation.
+    #[inline(always)]
+    pub fn line(&self) -> String {
+        let digits = self.0[..CELLS].iter().map(|&cell| b'0' + digit_of(cell));
+        String::from_utf8(digits.collect()).unwrap_or_default()
+    }
+
     /// Among the cells with the fewest candidates, the one that would take the most from its
     /// peers. `None` if every cell is settled.
     #[inline(always)]
