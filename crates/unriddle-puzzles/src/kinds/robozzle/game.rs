@@ -12,6 +12,13 @@ const SITE_WORDS: usize = 3;
 /// The pose after a move that leaves the tiles.
 const FALL: u32 = u32::MAX;
 
+// What a score counts, in stars. A corner or a dead end is seldom reached by chance, and a level's
+// maker usually means the robot to get there.
+const WORTH_OF_TILE: f32 = 0.7;
+const WORTH_OF_CORNER: f32 = 3.0;
+/// A robot that faces a hole has to spend a slot on a turn.
+const CHARGE_FOR_HOLE_AHEAD: f32 = 0.12;
+
 /// The game with the cheapest world that can hold this level.
 pub(super) fn engine(level: &Level) -> Box<dyn Engine> {
     let map = Map::new(level);
@@ -51,6 +58,8 @@ impl Words for Vec<u64> {
 struct Map {
     colours: Vec<u8>,
     has_star: Vec<bool>,
+    /// A bit for each tile that no straight path runs through.
+    corners: Vec<u64>,
     /// For each pose, the poses after forward, left and right.
     moves: Vec<[u32; 3]>,
 }
@@ -65,7 +74,14 @@ impl Map {
             let turned = |turns| (pose / 4 * 4 + (pose + turns) % 4) as u32;
             [number.map_or(FALL, |number| number * 4 + pose as u32 % 4), turned(3), turned(1)]
         };
+        let mut corners = vec![0; places.len().div_ceil(64)];
+        for (tile, &place) in places.iter().enumerate() {
+            let leads = |heading| level.ahead(place, heading).is_some();
+            let is_straight = leads(0) && leads(2) || leads(1) && leads(3);
+            corners[tile / 64] |= u64::from(!is_straight) << (tile % 64);
+        }
         Self {
+            corners,
             colours: tiles().map(|tile| tile.colour).collect(),
             has_star: tiles().map(|tile| tile.star).collect(),
             moves: (0..places.len() * 4).map(moves).collect(),
@@ -169,7 +185,11 @@ impl<V: Words, P: Words> Game for Robot<V, P> {
     #[inline]
     fn score(&self, world: &Self::World) -> f32 {
         let (stars, tiles) = self.harvest(world);
-        (stars + tiles + 2.0).ln()
+        let words = world.visited.as_ref().iter().zip(&self.map.corners);
+        let corners: u32 = words.map(|(visited, corners)| (visited & corners).count_ones()).sum();
+        let faces_hole = self.map.moves[world.pose as usize][FORWARD] == FALL;
+        (stars + WORTH_OF_TILE * tiles + WORTH_OF_CORNER * corners as f32 + 2.0).ln()
+            - CHARGE_FOR_HOLE_AHEAD * f32::from(faces_hole)
     }
 
     /// Stars count most, then new tiles, and each step costs a little.
