@@ -62,6 +62,15 @@ fn an_unknown_item_is_an_error_with_its_line() {
 }
 
 #[test]
+fn the_smallest_matrices_read_back_with_their_counts() {
+    for (rows, count) in [("0 0\n", "0"), ("1 1\n", "1"), ("1\n", "1"), ("1\n1\n1\n", "3")] {
+        let titled = format!("# Lunch\n{rows}");
+        let written = run(&["convert", "--from", "matrix", "--to", "matrix"], titled).out;
+        assert_eq!(object(&["count"], &written)["count"], count, "{written}");
+    }
+}
+
+#[test]
 fn a_problem_keeps_its_count_through_a_matrix_and_back() {
     let matrix = run(&["convert", PENTOMINOES, "--to", "matrix"], "").out;
     let dlx = run(&["convert", "--to", "dlx"], matrix).out;

@@ -56,6 +56,19 @@ fn every_format_is_detected_however_it_was_saved() {
 }
 
 #[test]
+fn a_header_of_ones_is_no_row_of_a_matrix() {
+    assert_eq!(run(&["convert", "--to", "tatham"], "1 1 1\n1\n").out, "1x1m2:1\n");
+}
+
+#[test]
+fn a_title_that_resembles_an_id_does_not_make_a_puzzle_ours() {
+    for title in ["Run 5km#2", "Monday 9am:30"] {
+        let level = format!("Level: {title}\n>>R E\nwwwww\n");
+        assert_eq!(object(&["solve"], level)["kind"], "snakebird", "{title}");
+    }
+}
+
+#[test]
 fn islands_among_empty_fields_are_no_header() {
     assert_eq!(
         run(&["convert", "--to", "tatham"], ",,,,\n1,,5,,2\n3,,4,,\n").out,

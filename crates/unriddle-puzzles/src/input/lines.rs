@@ -176,7 +176,8 @@ impl Lines {
     fn buffered_sample(&mut self, whole: bool) -> Sample {
         let end = self.buffer.rfind('\n').filter(|_| !whole).unwrap_or(self.buffer.len());
         let buffered = &self.buffer[..end];
-        self.fences.in_prose = memchr::memmem::find(buffered.as_bytes(), FENCE.as_bytes()).is_some()
+        self.fences.in_prose = memchr::memmem::find(buffered.as_bytes(), FENCE.as_bytes())
+            .is_some()
             && buffered.lines().any(|line| line.trim_ascii_start().starts_with(FENCE));
         let (mut fences, mut text) = (self.fences, String::with_capacity(end + 1));
         for line in buffered.lines() {

@@ -86,6 +86,10 @@ pub(super) fn fit(sample: &Sample) -> Option<Fit> {
         has_one |= row.is_ok_and(|(entries, _)| entries.contains(&true));
     }
     let reads = read(&mut Lines::of_text(&sample.text)).is_some_and(|entry| entry.puzzle.is_ok());
+    // What we write ends so, and must read back however few its rows or its ones.
+    if reads && sample.text.lines().any(|line| matches!(content(line), Content::Comment(END))) {
+        return Some(Fit::Certain);
+    }
     if !reads || height < 2 || !has_one {
         // A row of three or more repeats an entry, so it is no line of DLX items.
         let fit = if has_one && sound >= 3 { Fit::Damaged } else { Fit::LastResort };

@@ -21,10 +21,13 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let header_lines = headed.map_or(0, |format| if format == "codingame" { 2 } else { 1 });
     let rows = glance.get(header_lines..).unwrap_or_default();
     let is_foreign = 2 * rows.iter().filter(|line| row::parse(line).is_err()).count() > rows.len();
-    if is_foreign || is_matrix(body.clone().skip(usize::from(headed == Some("janko")))) {
+    let matched = headed.filter(|format| matches_header(format, sample));
+    // A header that is wider than its grid is no row of a matrix.
+    let is_ragged = headed == Some("janko") || matched == Some("has");
+    if is_foreign || is_matrix(body.clone().skip(usize::from(is_ragged))) {
         return None;
     }
-    if let Some(format) = headed.filter(|format| matches_header(format, sample)) {
+    if let Some(format) = matched {
         return Some((format, Fit::Certain));
     }
     match grid::read_first("islands", &mut Lines::of_text(&sample.text)) {

@@ -68,12 +68,21 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let mut marked = above.filter(|line| line.contains([':', '#', '?']));
     Some(match marked.find_map(Id::of_line)?.1 {
         Id::Puzzlink(_) => ("puzzlink", Fit::Certain),
-        // Tatham's other games have IDs too, but `m` is in each that Bridges prints.
-        id @ Id::Tatham(parameters, _) if parameters.contains('m') || id.board().is_ok() => {
+        id @ Id::Tatham(parameters, _) if is_of_bridges(parameters) || id.board().is_ok() => {
             ("tatham", Fit::Certain)
         }
         Id::Tatham(..) => ("tatham", Fit::Damaged),
     })
+}
+
+/// Tatham's other games have IDs too, and a title may hold `9am:30`. Bridges always prints a size,
+/// and later `m` with the most bridges on a line.
+fn is_of_bridges(parameters: &str) -> bool {
+    fn after(text: &str, letter: char) -> Option<&str> {
+        let (_, rest) = text.split_once(letter)?;
+        rest.starts_with(|first: char| first.is_ascii_digit()).then_some(rest)
+    }
+    after(parameters, 'x').and_then(|rest| after(rest, 'm')).is_some()
 }
 
 pub(super) fn read(lines: &mut Lines) -> Option<Entry> {
