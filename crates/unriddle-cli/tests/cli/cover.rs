@@ -62,6 +62,24 @@ fn an_unknown_item_is_an_error_with_its_line() {
 }
 
 #[test]
+fn a_matrix_may_be_saved_as_floats() {
+    for (zero, one) in [("0.00", "1.00"), ("0E+00", "1E+00"), ("0.000000e+00", "1.000000e+00")] {
+        let matrix = "a b a\nb a b\na a a\n".replace('a', one).replace('b', zero);
+        assert_eq!(object(&["count"], &matrix)["count"], "2", "{matrix}");
+    }
+    assert_eq!(run(&["count", "--kind", "cover"], "1.0 0.0 1.0\n0.0 1.01 0.0\n").code, 2);
+}
+
+#[test]
+fn a_row_that_begins_with_a_failed_formula_is_no_comment() {
+    for (kind, rows) in [("cover", "1,0,1\n#N/A,1,0\n1,1,1\n"), ("hashi", "2,,2\n#REF!,,\n2,,2\n")]
+    {
+        let error = object(&["solve", "--kind", kind], rows)["error"].to_string();
+        assert!(error.contains("line 2") && error.contains("spreadsheet"), "{error}");
+    }
+}
+
+#[test]
 fn the_smallest_matrices_read_back_with_their_counts() {
     for (rows, count) in [("0 0\n", "0"), ("1 1\n", "1"), ("1\n", "1"), ("1\n1\n1\n", "3")] {
         let titled = format!("# Lunch\n{rows}");

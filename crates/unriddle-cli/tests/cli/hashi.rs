@@ -56,8 +56,9 @@ fn every_format_is_detected_however_it_was_saved() {
 }
 
 #[test]
-fn a_header_of_ones_is_no_row_of_a_matrix() {
+fn ones_under_a_header_that_counts_them_are_no_matrix() {
     assert_eq!(run(&["convert", "--to", "tatham"], "1 1 1\n1\n").out, "1x1m2:1\n");
+    assert_eq!(run(&["convert", "--to", "tatham"], "1 5 3\n1 0 1 0 1\n").out, "5x1m2:1a1a1\n");
 }
 
 #[test]

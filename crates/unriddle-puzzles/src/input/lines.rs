@@ -11,6 +11,8 @@ const LINE_BYTES: usize = 32 << 20;
 /// How much of a source is looked at to tell its kind.
 const SAMPLE_BYTES: usize = 1 << 16;
 const FENCE: &str = "```";
+/// What a spreadsheet saves for a formula that failed, after a `#`.
+const FAILED_CELLS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 /// One line, without its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +75,12 @@ impl Fences {
         self.skipped_prose |= self.in_prose && !line.trim().is_empty();
         !self.in_prose
     }
+}
+
+/// Such a row would pass for a comment, and the puzzle would be solved without it.
+fn failed_first_cell(line: &str) -> Option<&'static str> {
+    let rest = line.trim_start_matches('"').strip_prefix('#')?;
+    FAILED_CELLS.into_iter().find(|cell| rest.starts_with(cell))
 }
 
 impl Lines {
@@ -207,6 +215,10 @@ impl Lines {
             };
             let (start, end) = (self.start, self.start + length);
             let shown = if self.fences.admits(&self.buffer[start..end]) { end } else { start };
+            if let Some(cell) = failed_first_cell(&self.buffer[start..shown]) {
+                self.fail(format!("the row begins with a spreadsheet's error, `#{cell}`"));
+                return None;
+            }
             self.peeked = Some((start..shown, end + line_end));
         }
         self.peeked.clone()

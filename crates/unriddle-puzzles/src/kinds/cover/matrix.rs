@@ -54,9 +54,12 @@ fn cells(row: &str) -> Vec<&str> {
 }
 
 fn entry(cell: &str) -> Option<bool> {
-    match cell {
-        "0" | "0." | "0.0" | "false" | "False" | "FALSE" => Some(false),
-        "1" | "1." | "1.0" | "true" | "True" | "TRUE" => Some(true),
+    // NumPy saves a one as `1.000000000000000000e+00`.
+    let number = cell.strip_suffix("e+00").or_else(|| cell.strip_suffix("E+00")).unwrap_or(cell);
+    let whole = number.trim_end_matches('0').strip_suffix('.').unwrap_or(number);
+    match whole {
+        "0" | "false" | "False" | "FALSE" => Some(false),
+        "1" | "true" | "True" | "TRUE" => Some(true),
         _ => None,
     }
 }

@@ -22,9 +22,9 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let rows = glance.get(header_lines..).unwrap_or_default();
     let is_foreign = 2 * rows.iter().filter(|line| row::parse(line).is_err()).count() > rows.len();
     let matched = headed.filter(|format| matches_header(format, sample));
-    // A header that is wider than its grid is no row of a matrix.
-    let is_ragged = headed == Some("janko") || matched == Some("has");
-    if is_foreign || is_matrix(body.clone().skip(usize::from(is_ragged))) {
+    // A matrix may have its size above it, but not the number of its islands.
+    let grid = body.clone().skip(usize::from(headed == Some("janko")));
+    if is_foreign || matched != Some("has") && is_matrix(grid) {
         return None;
     }
     if let Some(format) = matched {

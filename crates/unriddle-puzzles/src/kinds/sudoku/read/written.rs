@@ -83,5 +83,5 @@ pub(super) fn is_scientific(word: &str) -> bool {
     ["E+", "e+"]
         .iter()
         .filter_map(|mark| word.split_once(mark))
-        .any(|(left, right)| is_number(left) && is_number(right))
+        .any(|(left, right)| is_number(left) && is_number(right) && !right.starts_with("00"))
 }
