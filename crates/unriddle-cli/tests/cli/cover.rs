@@ -80,6 +80,15 @@ fn a_row_that_begins_with_a_failed_formula_is_no_comment() {
 }
 
 #[test]
+fn dlx_reads_back_though_it_resembles_another_puzzle() {
+    for (problem, count) in [("0 1\n0 1\n1 0\n", "2"), ("a,grid,, b,,\n", "0")] {
+        let written = run(&["convert", "--from", "dlx", "--to", "dlx"], problem).out;
+        let report = object(&["count"], &written);
+        assert!(report["kind"] == "cover" && report["count"] == count, "{report}");
+    }
+}
+
+#[test]
 fn the_smallest_matrices_read_back_with_their_counts() {
     for (rows, count) in [("0 0\n", "0"), ("1 1\n", "1"), ("1\n", "1"), ("1\n1\n1\n", "3")] {
         let titled = format!("# Lunch\n{rows}");

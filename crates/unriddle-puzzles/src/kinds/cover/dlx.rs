@@ -11,6 +11,11 @@ fn comment(line: &str) -> Option<&str> {
     line.trim().strip_prefix('|').map(str::trim)
 }
 
+/// What we write ends so, and must read back whatever its items are called.
+pub(super) fn has_our_end(sample: &Sample) -> bool {
+    sample.text.lines().any(|line| line.starts_with('|') && comment(line) == Some(END))
+}
+
 pub(super) fn fit(sample: &Sample) -> Option<Fit> {
     let lines = sample.text.lines().take_while(|line| comment(line) != Some(END));
     let mut lines = lines.filter(|line| comment(line).is_none() && !line.trim().is_empty());

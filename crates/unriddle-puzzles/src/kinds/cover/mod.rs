@@ -38,7 +38,7 @@ impl Kind for CoverKind {
     }
 
     fn detect(&self, sample: &Sample) -> Option<(&'static str, Fit)> {
-        if sample.extension.as_deref() == Some("dlx") {
+        if sample.extension.as_deref() == Some("dlx") || dlx::has_our_end(sample) {
             return Some(("dlx", Fit::Certain));
         }
         let matrix = matrix::fit(sample).map(|fit| ("matrix", fit));
