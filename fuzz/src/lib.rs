@@ -45,8 +45,12 @@ fn use_puzzle(item: &Item, answer: Option<&str>, choice: usize) {
     if let Some(answer) = answer {
         ask(item, Question::Verify(answer.to_owned()), None);
     }
-    if let Ok(text) = item.convert(about.formats[choice / 5 % about.formats.len()]) {
-        let (sources, options) = ([Source::text("converted", &text)], ReadOptions::default());
+    let format = about.formats[choice / 5 % about.formats.len()];
+    if let Ok(text) = item.convert(format) {
+        // A bare grid has no mark of its kind, and one row of it is more likely a damaged Sudoku.
+        let kind = (format == "islands").then(|| about.name.to_owned());
+        let options = ReadOptions { kind, ..ReadOptions::default() };
+        let sources = [Source::text("converted", &text)];
         if let Some(Err(error)) =
             Feed::new(&sources, &options, &Limits::none()).next().as_ref().map(Item::puzzle)
         {

@@ -70,6 +70,14 @@ fn a_title_that_resembles_an_id_does_not_make_a_puzzle_ours() {
 }
 
 #[test]
+fn a_bare_grid_of_one_row_is_read_once_its_kind_is_named() {
+    for row in ["4.2..???4.2..???", "....2.........", "4.3..2.4.31....2.2.1."] {
+        assert_eq!(run(&["solve"], row).code, 2);
+        assert_eq!(run(&["convert", "--kind", "hashi", "--to", "islands"], row).out.trim(), row);
+    }
+}
+
+#[test]
 fn islands_among_empty_fields_are_no_header() {
     assert_eq!(
         run(&["convert", "--to", "tatham"], ",,,,\n1,,5,,2\n3,,4,,\n").out,
