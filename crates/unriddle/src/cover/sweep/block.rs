@@ -87,6 +87,12 @@ impl Block {
         self.pending > 0
     }
 
+    /// The mean number of branches that a node has yet to take.
+    pub fn branching(&self) -> f32 {
+        let pending = self.branches[..self.pending].iter();
+        pending.map(|entry| entry.options.count_ones()).sum::<u32>() as f32 / self.len as f32
+    }
+
     /// Makes this the block of the root alone.
     #[inline(always)]
     pub fn plant(&mut self, packed: &Packed) {

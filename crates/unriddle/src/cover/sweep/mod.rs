@@ -18,7 +18,7 @@ use super::matrix::{Effort, Matrix, reserved};
 use crate::Stop;
 use crate::run::Meter;
 use block::Block;
-use pace::Pace;
+use pace::{Forecast, Pace};
 use pack::{BITS, Packed};
 
 /// The result of a sweep that was tried.
@@ -158,6 +158,7 @@ impl Kernel for Sweep<'_> {
         storage.blocks[0].plant(&storage.packed);
         let (mut depth, mut states, mut solutions, mut named) = (0, 0, 0, 0);
         let (mut effort, mut all_steps) = (Effort::default(), 0);
+        let mut forecast = Some(Forecast::default());
         loop {
             let steps = storage.blocks[depth].examine(simd, matrix, &mut storage.packed);
             all_steps += steps;
@@ -176,7 +177,13 @@ impl Kernel for Sweep<'_> {
                 let nodes = storage.blocks[depth].solutions();
                 listed.extend(nodes.map(|node| storage.path(depth, node)));
             }
+            if let Some(forecast) = &mut forecast
+                && forecast.deepen(storage.blocks[depth].branching()) > budget as f32
+            {
+                return given_up(states);
+            }
             while !storage.blocks[depth].has_branches() {
+                forecast = None;
                 if depth == 0 {
                     return Swept { states, solutions: Some(solutions), stop: None };
                 }

@@ -56,3 +56,27 @@ impl Pace {
         self.profit = (self.profit + swept.states as i64 - packing).min(Self::MOST_PROFIT);
     }
 }
+
+/// Knuth's estimate of a subtree's size, from the first block at each depth. With it, a sweep that
+/// is far too large gives up before it has spent its budget. That matters most for the parts of a
+/// job, each of which starts with no pace.
+pub(super) struct Forecast {
+    /// The nodes at the last depth, and at all so far.
+    width: f32,
+    states: f32,
+}
+
+impl Default for Forecast {
+    fn default() -> Self {
+        Self { width: 1.0, states: 0.0 }
+    }
+}
+
+impl Forecast {
+    /// Adds a depth, and gives the states down to it.
+    pub fn deepen(&mut self, branching: f32) -> f32 {
+        self.width *= branching;
+        self.states += self.width;
+        self.states
+    }
+}
