@@ -206,7 +206,8 @@ pub struct Keeping {
     pub shard: Option<Shard>,
 }
 
-// The options of every command that puts a question to puzzles.
+// The options of every command that puts a question to puzzles. A doc comment here would replace
+// each such command's description, since its arguments are built late.
 #[derive(Args)]
 pub struct Common {
     #[command(flatten)]

@@ -21,10 +21,13 @@ pub(super) fn detect(sample: &Sample) -> Option<(&'static str, Fit)> {
     let header_lines = headed.map_or(0, |format| if format == "codingame" { 2 } else { 1 });
     let rows = glance.get(header_lines..).unwrap_or_default();
     let is_foreign = 2 * rows.iter().filter(|line| row::parse(line).is_err()).count() > rows.len();
+    if is_foreign {
+        return None;
+    }
     let matched = headed.filter(|format| matches_header(format, sample));
     // A matrix may have its size above it, but not the number of its islands.
     let grid = body.clone().skip(usize::from(headed == Some("janko")));
-    if is_foreign || matched != Some("has") && is_matrix(grid) {
+    if matched != Some("has") && is_matrix(grid) {
         return None;
     }
     if let Some(format) = matched {
