@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use unriddle::run::Meter;
+use unriddle::run::{MAX_THREADS, Meter, parallel};
 use unriddle::{Cancel, Limits, Stop};
 
 fn spin(meter: &mut Meter) -> Stop {
@@ -83,4 +83,18 @@ fn the_states_of_forks_add_up() {
         }
     });
     assert_eq!(meter.stats().states, 10_000);
+}
+
+#[test]
+fn parallel_gives_results_in_order_and_caps_the_threads() {
+    let results = parallel(|| 0, (1..).map(|number| move || number));
+    assert!(results.len() > 1 && results.len() <= MAX_THREADS);
+    assert!(results.iter().copied().eq(0..results.len()));
+}
+
+#[test]
+fn a_helpers_panic_keeps_its_payload() {
+    let helper = || std::panic::resume_unwind(Box::new(7_u8));
+    let panic = std::panic::catch_unwind(|| parallel(|| (), [helper])).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&7_u8));
 }

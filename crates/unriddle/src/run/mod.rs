@@ -28,14 +28,19 @@
 //! `cover` and `synth` also divide a search into `Part`s, which can be finished anywhere: `split`
 //! makes them, and `remainder` holds what is left of one.
 //!
-//! A solver of your own can honour the same limits through a [`Meter`].
+//! A solver of your own can honour the same limits through a [`Meter`], and start its threads
+//! with [`parallel`].
 
+mod bits;
 mod limits;
 mod meter;
 mod outcome;
 mod stats;
+mod threads;
 
+pub use bits::{SetBits, set_bits};
 pub use limits::{Cancel, Limits};
 pub use meter::Meter;
 pub use outcome::{Failure, Outcome, Status, Stop};
 pub use stats::Stats;
+pub use threads::{MAX_THREADS, parallel};

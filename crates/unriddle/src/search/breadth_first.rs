@@ -16,7 +16,7 @@ use super::store::{Arena, ID_LIMIT, Lineage, Paged, Registry};
 use super::store::{charge, hash, index_too_high, push, refund};
 use super::{Ability, Cost, Problem};
 use crate::Stop;
-use crate::run::Meter;
+use crate::run::{Meter, parallel};
 
 /// The states in a batch of one thread, and the most for each of several.
 const BATCH: u32 = 16;
@@ -272,16 +272,15 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
         };
         let Some((own, others)) = self.batches[..threads].split_first_mut() else { return };
         let firsts = (ids.start + share..).step_by(share as usize);
-        std::thread::scope(|scope| {
-            for (batch, first) in others.iter_mut().zip(firsts) {
-                // If the system refuses the thread, the batch is left as this empty run.
-                (batch.end, batch.stop) = (first, Some(Stop::Memory));
-                let mut fork = meter.fork();
-                let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || work(batch, first, &mut fork));
-            }
-            work(own, ids.start, meter);
-        });
+        let helper = |(batch, first)| {
+            let batch: &mut Batch<A::Key, P::Cost> = batch;
+            // If the system refuses the thread, the batch is left as this empty run.
+            (batch.end, batch.stop) = (first, Some(Stop::Memory));
+            let mut fork = meter.fork();
+            move || work(batch, first, &mut fork)
+        };
+        let helpers: Vec<_> = others.iter_mut().zip(firsts).map(helper).collect();
+        parallel(|| work(own, ids.start, meter), helpers);
     }
 
     /// Enters the successors of a batch: all of them or, if memory or time runs out, none.

@@ -10,10 +10,8 @@ use super::depth_first::{DepthFirst, Passes};
 use super::solution::SolutionOf;
 use super::{Ability, Cost, Dense, InPlace, Packed, Plain, Problem, Solution};
 use super::{WithDense, WithInPlace, WithPacked};
-use crate::run::Meter;
+use crate::run::{MAX_THREADS, Meter};
 use crate::{Limits, Outcome, Stats, Status, Stop};
-
-const MOST_THREADS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Algorithm {
@@ -190,7 +188,7 @@ impl<P: Problem, A: Ability<P>> Solver<P, A> {
         P: Sync,
         A::Key: Send + Sync,
     {
-        self.threads = (threads > 1).then(|| Threads::new(threads.min(MOST_THREADS)));
+        self.threads = (threads > 1).then(|| Threads::new(threads.min(MAX_THREADS)));
         self.afresh()
     }
 
