@@ -1,4 +1,4 @@
-//! The bit-parallel board: the live options are a bitset, with a copy for each option chosen.
+//! The bit-parallel subproblem: the live options are a bitset, with a copy for each option chosen.
 //!
 //! A choice clears a few masks from the copy, an item's options are counted by AND and popcount,
 //! and taking a choice back drops the copy.
@@ -6,11 +6,12 @@
 use std::sync::Arc;
 
 use super::OptionId;
-use super::board::{Board, Needs};
-use super::isa::Isa;
 use super::matrix::{
-    CHUNK_BITS, CHUNK_WORDS, Effort, Matrix, filled, insert, members, remove, reserved, with_room,
+    CHUNK_BITS, CHUNK_WORDS, Matrix, StepCounter, filled, insert, members, remove, reserved,
+    try_with_capacity,
 };
+use super::simd::Isa;
+use super::subproblem::{Needs, Subproblem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -56,17 +57,17 @@ impl Masks {
 
     fn build(matrix: &Matrix, meter: &mut Meter) -> Result<Self, Stop> {
         let mut chunks = filled([0; CHUNK_WORDS], Self::len(matrix), meter)?;
-        let (mut spans, mut start) = (with_room(matrix.classes.len())?, 0);
-        let mut effort = Effort::default();
+        let (mut spans, mut start) = (try_with_capacity(matrix.classes.len())?, 0);
+        let mut work = StepCounter::default();
         for &item in &matrix.classes {
-            effort.spend(1, meter)?;
+            work.spend(1, meter)?;
             let column = &matrix.columns[item as usize].chunks;
             spans.push(Span { start, first: column.start, len: column.len() as u32 });
             start += column.len();
         }
         for option in 0..matrix.options() {
             let uses = matrix.uses_of(OptionId::new(option));
-            effort.spend(1 + uses.len(), meter)?;
+            work.spend(1 + uses.len(), meter)?;
             for class in uses.iter().flat_map(|used| [used.item, used.class]) {
                 let span: Span = spans[class as usize];
                 let chunk = span.start + option / CHUNK_BITS - span.first as usize;
@@ -76,7 +77,7 @@ impl Masks {
         // A colour's mask holds its own options so far. Those that clash are the item's others.
         for (class, &item) in matrix.classes.iter().enumerate().skip(matrix.columns.len()) {
             let (colour, all) = (spans[class], spans[item as usize]);
-            effort.spend(all.len as usize, meter)?;
+            work.spend(all.len as usize, meter)?;
             let words = chunks.as_flattened_mut();
             for word in 0..all.len as usize * CHUNK_WORDS {
                 words[colour.start * CHUNK_WORDS + word] ^= words[all.start * CHUNK_WORDS + word];
@@ -114,7 +115,7 @@ pub(super) struct Bits {
     levels: Vec<u64>,
     width: usize,
     needs: Needs,
-    effort: Effort,
+    work: StepCounter,
     isa: Isa,
 }
 
@@ -129,7 +130,7 @@ impl Bits {
 
     pub fn new(matrix: &Arc<Matrix>, meter: &mut Meter) -> Result<Self, Stop> {
         reserved(Self::bytes(matrix).saturating_add(Masks::bytes(matrix)), meter, |meter| {
-            let mut levels = with_room(Self::capacity(matrix))?;
+            let mut levels = try_with_capacity(Self::capacity(matrix))?;
             levels.extend_from_slice(&matrix.usable);
             Ok(Self {
                 matrix: Arc::clone(matrix),
@@ -137,7 +138,7 @@ impl Bits {
                 levels,
                 width: matrix.usable.len(),
                 needs: Needs::new(matrix, meter)?,
-                effort: Effort::default(),
+                work: StepCounter::default(),
                 isa: Isa::best(),
             })
         })
@@ -149,14 +150,14 @@ impl Bits {
     }
 }
 
-impl Board for Bits {
+impl Subproblem for Bits {
     fn choose(&mut self, option: OptionId) {
         self.levels.extend_from_within(self.top()..);
         self.needs.cover(&self.matrix, option);
         let (top, uses) = (self.top(), self.matrix.uses_of(option));
         let live = &mut self.levels[top..];
         remove(live, option.index());
-        self.effort.add(self.width * (1 + uses.len()) / 4);
+        self.work.add(self.width * (1 + uses.len()) / 4);
         self.isa.call(
             #[inline(always)]
             || {
@@ -177,7 +178,7 @@ impl Board for Bits {
     fn withdraw(&mut self, option: OptionId) {
         self.levels.truncate(self.top());
         self.needs.uncover(&self.matrix, option);
-        self.effort.add(self.matrix.span(option).len());
+        self.work.add(self.matrix.span(option).len());
     }
 
     fn exclude(&mut self, option: OptionId) {
@@ -193,8 +194,8 @@ impl Board for Bits {
         false
     }
 
-    fn scarcest(&mut self) -> Option<(usize, usize)> {
-        self.effort.add(self.masks.chunks.len() / 4);
+    fn branch_item(&mut self) -> Option<(usize, usize)> {
+        self.work.add(self.masks.chunks.len() / 4);
         let (live, needs, masks) = (self.live(), &self.needs, &*self.masks);
         // The spare options above the item make one key, whose minimum needs no branch.
         let best = self.isa.call(
@@ -247,7 +248,7 @@ impl Board for Bits {
         &self.needs
     }
 
-    fn effort(&mut self) -> &mut Effort {
-        &mut self.effort
+    fn work(&mut self) -> &mut StepCounter {
+        &mut self.work
     }
 }

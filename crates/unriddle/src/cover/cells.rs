@@ -1,4 +1,4 @@
-//! The dancing-cells board: each item keeps its live options in a sparse set.
+//! The dancing-cells subproblem: each item keeps its live options in a sparse set.
 //!
 //! An option leaves a set by swapping places with the set's last member, and returns when the set
 //! grows by one again. So a step costs what it changes, however large the problem is.
@@ -6,8 +6,10 @@
 use std::sync::Arc;
 
 use super::OptionId;
-use super::board::{Board, Needs};
-use super::matrix::{Effort, Matrix, filled, insert, members, remove, reserved, with_room};
+use super::matrix::{
+    Matrix, StepCounter, filled, insert, members, remove, reserved, try_with_capacity,
+};
+use super::subproblem::{Needs, Subproblem};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -38,10 +40,10 @@ pub(super) struct Cells {
     hidden: Vec<OptionId>,
     marks: Vec<u32>,
     /// Items that came down to one branch, so that forced moves need no scan.
-    urgent: Vec<u32>,
+    forced: Vec<u32>,
     dead: bool,
     needs: Needs,
-    effort: Effort,
+    work: StepCounter,
 }
 
 impl Cells {
@@ -49,23 +51,23 @@ impl Cells {
         let (items, uses) = (matrix.columns.len(), matrix.uses.len());
         let bytes = items * 12 + uses * 16 + matrix.options() * 9 + Needs::bytes(matrix);
         reserved(bytes, meter, |meter| {
-            let mut board = Self {
+            let mut subproblem = Self {
                 matrix: Arc::clone(matrix),
                 sets: filled(Set::default(), items, meter)?,
                 cells: filled(Cell::default(), uses, meter)?,
                 places: filled(0, uses, meter)?,
                 live: matrix.usable.clone(),
                 usable: matrix.usable.iter().map(|word| word.count_ones() as usize).sum(),
-                hidden: with_room(matrix.options())?,
-                marks: with_room(matrix.depth)?,
-                urgent: with_room(items + uses)?,
+                hidden: try_with_capacity(matrix.options())?,
+                marks: try_with_capacity(matrix.depth)?,
+                forced: try_with_capacity(items + uses)?,
                 dead: false,
                 needs: Needs::new(matrix, meter)?,
-                effort: Effort::default(),
+                work: StepCounter::default(),
             };
-            board.fill(matrix, meter)?;
-            board.clear();
-            Ok(board)
+            subproblem.fill(matrix, meter)?;
+            subproblem.clear();
+            Ok(subproblem)
         })
     }
 
@@ -76,7 +78,7 @@ impl Cells {
             start += column.size;
         }
         for option in (0..matrix.options()).map(OptionId::new) {
-            self.effort.spend(1 + matrix.span(option).len(), meter)?;
+            self.work.spend(1 + matrix.span(option).len(), meter)?;
             for used in matrix.span(option) {
                 let set = &mut self.sets[matrix.uses[used].item as usize];
                 self.places[used] = set.start + set.size;
@@ -90,7 +92,7 @@ impl Cells {
     #[inline(always)]
     fn hide(&mut self, option: OptionId) {
         let span = self.matrix.span(option);
-        self.effort.add(span.len());
+        self.work.add(span.len());
         for (index, used) in span.clone().zip(&self.matrix.uses[span]) {
             let set = &mut self.sets[used.item as usize];
             set.size -= 1;
@@ -103,7 +105,7 @@ impl Cells {
             let need = self.needs.need[used.item as usize];
             if set.size as i32 <= need && need > 0 {
                 self.dead |= (set.size as i32) < need;
-                self.urgent.push(used.item);
+                self.forced.push(used.item);
             }
         }
         remove(&mut self.live, option.index());
@@ -115,13 +117,13 @@ impl Cells {
         for option in self.hidden.drain(kept..) {
             insert(&mut self.live, option.index());
             let uses = self.matrix.uses_of(option);
-            self.effort.add(uses.len());
+            self.work.add(uses.len());
             for used in uses {
                 self.sets[used.item as usize].size += 1;
             }
         }
-        // A choice with an alternative is made only when no item is urgent.
-        self.urgent.clear();
+        // A choice with an alternative is made only when no item is forced.
+        self.forced.clear();
         self.dead = false;
     }
 
@@ -136,7 +138,7 @@ impl Cells {
     }
 }
 
-impl Board for Cells {
+impl Subproblem for Cells {
     fn choose(&mut self, option: OptionId) {
         self.marks.push(self.hidden.len() as u32);
         self.needs.cover(&self.matrix, option);
@@ -148,7 +150,7 @@ impl Board for Cells {
             }
             // From the end, so that a swap moves only a cell that has been looked at.
             let set = self.sets[used.item as usize];
-            self.effort.add(set.size as usize);
+            self.work.add(set.size as usize);
             for place in (set.start..set.start + set.size).rev() {
                 let cell = self.cells[place as usize];
                 if !used.is_coloured() || self.matrix.uses[cell.used as usize].class != used.class {
@@ -173,39 +175,39 @@ impl Board for Cells {
 
     fn clear(&mut self) {
         self.restore(0);
-        self.effort.add(self.sets.len());
+        self.work.add(self.sets.len());
         for item in members(&self.needs.open) {
             self.dead |= self.spare(item) < 0;
             if self.spare(item) == 0 {
-                self.urgent.push(item as u32);
+                self.forced.push(item as u32);
             }
         }
-        self.urgent.reverse();
+        self.forced.reverse();
     }
 
     fn is_dead(&self) -> bool {
         self.dead
     }
 
-    fn scarcest(&mut self) -> Option<(usize, usize)> {
-        while let Some(item) = self.urgent.last().map(|&item| item as usize) {
+    fn branch_item(&mut self) -> Option<(usize, usize)> {
+        while let Some(item) = self.forced.last().map(|&item| item as usize) {
             if self.needs.need[item] > 0 {
                 return Some((item, self.size(item)));
             }
-            self.urgent.pop();
+            self.forced.pop();
         }
         let (mut best, mut scanned) = ((i32::MAX, None), self.needs.open.len());
         for item in members(&self.needs.open) {
             scanned += 1;
             if self.spare(item) < best.0 {
                 best = (self.spare(item), Some(item));
-                // No item is urgent, so two branches are the fewest.
+                // No item is forced, so two branches are the fewest.
                 if best.0 <= 1 {
                     break;
                 }
             }
         }
-        self.effort.add(scanned);
+        self.work.add(scanned);
         best.1.map(|item| (item, self.size(item)))
     }
 
@@ -215,8 +217,8 @@ impl Board for Cells {
 
     fn first(&self, item: usize) -> OptionId {
         /// Options are tried in the order in which they were added, where that is cheap to keep.
-        const LOOKED_AT: usize = 32;
-        let options = self.live_cells(item).iter().take(LOOKED_AT).map(|cell| cell.option);
+        const MAX_SCANNED: usize = 32;
+        let options = self.live_cells(item).iter().take(MAX_SCANNED).map(|cell| cell.option);
         OptionId(options.min().expect("the item has a live option"))
     }
 
@@ -232,7 +234,7 @@ impl Board for Cells {
         &self.needs
     }
 
-    fn effort(&mut self) -> &mut Effort {
-        &mut self.effort
+    fn work(&mut self) -> &mut StepCounter {
+        &mut self.work
     }
 }

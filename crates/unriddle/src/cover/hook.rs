@@ -51,7 +51,7 @@ pub struct OpenItem {
 }
 
 /// A hook with the user's types erased, so that the searches are compiled once.
-pub(super) trait Judge {
+pub(super) trait DynHook {
     fn choose(&mut self, option: OptionId) -> bool;
     fn withdraw(&mut self, option: OptionId);
     fn accept(&mut self) -> bool;
@@ -59,12 +59,12 @@ pub(super) trait Judge {
 }
 
 #[derive(Clone)]
-pub(super) struct Labelled<O, H> {
+pub(super) struct LabelledHook<O, H> {
     pub labels: Arc<Vec<O>>,
     pub hook: H,
 }
 
-impl<O, H: Hook<O>> Judge for Labelled<O, H> {
+impl<O, H: Hook<O>> DynHook for LabelledHook<O, H> {
     fn choose(&mut self, option: OptionId) -> bool {
         self.hook.choose(&self.labels[option.index()])
     }

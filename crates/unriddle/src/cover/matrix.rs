@@ -9,7 +9,7 @@ use super::OptionId;
 use super::bits::Masks;
 use super::problem::Model;
 use crate::Stop;
-use crate::run::Meter;
+use crate::run::{Meter, set_bits};
 
 /// A set of options is a whole number of chunks, so that short loops over it have one length.
 pub(super) const CHUNK_WORDS: usize = 4;
@@ -17,9 +17,9 @@ pub(super) const CHUNK_BITS: usize = 64 * CHUNK_WORDS;
 
 /// Counts small steps of work that are not states, and looks at the limits now and then.
 #[derive(Debug, Default)]
-pub(super) struct Effort(usize);
+pub(super) struct StepCounter(usize);
 
-impl Effort {
+impl StepCounter {
     const BETWEEN_POLLS: usize = 1 << 16;
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl Effort {
 }
 
 /// An empty vector with room for `capacity` elements. The caller has reserved their bytes.
-pub(super) fn with_room<T>(capacity: usize) -> Result<Vec<T>, Stop> {
+pub(super) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>, Stop> {
     let mut vec = Vec::new();
     vec.try_reserve_exact(capacity).map_err(|_| Stop::Memory)?;
     Ok(vec)
@@ -47,11 +47,11 @@ pub(super) fn with_room<T>(capacity: usize) -> Result<Vec<T>, Stop> {
 
 /// `len` copies of a value, written between looks at the limits. The caller has reserved them.
 pub(super) fn filled<T: Clone>(value: T, len: usize, meter: &mut Meter) -> Result<Vec<T>, Stop> {
-    let (mut vec, mut effort) = (with_room(len)?, Effort::default());
+    let (mut vec, mut work) = (try_with_capacity(len)?, StepCounter::default());
     while vec.len() < len {
-        let step = (len - vec.len()).min(Effort::BETWEEN_POLLS);
+        let step = (len - vec.len()).min(StepCounter::BETWEEN_POLLS);
         vec.resize(vec.len() + step, value.clone());
-        effort.spend(step, meter)?;
+        work.spend(step, meter)?;
     }
     Ok(vec)
 }
@@ -130,10 +130,10 @@ impl Matrix {
     fn build(model: &Model, meter: &mut Meter) -> Result<Self, Stop> {
         let (items, options) = (model.bounds.len(), model.options.len());
         let mut matrix = Self {
-            starts: with_room(options + 1)?,
-            uses: with_room(model.uses)?,
+            starts: try_with_capacity(options + 1)?,
+            uses: try_with_capacity(model.uses)?,
             columns: filled(Column::default(), items, meter)?,
-            classes: with_room(items + model.uses)?,
+            classes: try_with_capacity(items + model.uses)?,
             usable: filled(0, options.div_ceil(CHUNK_BITS) * CHUNK_WORDS, meter)?,
             depth: 0,
             exact: model.bounds.iter().flatten().all(|&bounds| bounds == (1, 1)),
@@ -161,9 +161,9 @@ impl Matrix {
         colours: &mut Colours,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let mut effort = Effort::default();
+        let mut work = StepCounter::default();
         for (option, uses) in model.options.iter().enumerate() {
-            effort.spend(1 + uses.len(), meter)?;
+            work.spend(1 + uses.len(), meter)?;
             let primary = uses.iter().filter_map(|(item, _)| model.bounds[item.index()]);
             if primary.map(|(_, upper)| upper).min().is_some_and(|upper| upper > 0) {
                 insert(&mut self.usable, option);
@@ -250,28 +250,8 @@ pub(super) fn contains(set: &[u64], member: usize) -> bool {
 
 /// The members of a bitset, ascending.
 #[inline(always)]
-pub(super) fn members(set: &[u64]) -> Members<'_> {
-    Members { words: set.iter(), word: 0, end: 0 }
-}
-
-pub(super) struct Members<'a> {
-    words: std::slice::Iter<'a, u64>,
-    /// What is left of the current word, and the member after its last.
-    word: u64,
-    end: usize,
-}
-
-impl Iterator for Members<'_> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        while self.word == 0 {
-            self.word = *self.words.next()?;
-            self.end += 64;
-        }
-        let member = self.end - 64 + self.word.trailing_zeros() as usize;
-        self.word &= self.word - 1;
-        Some(member)
-    }
+pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter()
+        .enumerate()
+        .flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
 }

@@ -1,18 +1,18 @@
 #![doc = include_str!("../../guides/cover.md")]
 
+mod batch;
 mod bits;
-mod board;
 mod cells;
-mod crew;
+mod dfs;
 mod hook;
-mod isa;
 mod matrix;
 mod part;
+mod pool;
 mod problem;
+mod simd;
 mod solver;
 mod split;
-mod sweep;
-mod walk;
+mod subproblem;
 
 pub use hook::{Hook, OpenItem};
 pub use part::Part;

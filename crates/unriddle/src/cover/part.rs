@@ -46,7 +46,7 @@ impl Part {
 
 /// A part that waits to be searched, with its estimated share of the whole.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(super) struct PendingPart {
     pub part: Part,
     pub share: f64,
 }

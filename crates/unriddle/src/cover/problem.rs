@@ -10,7 +10,7 @@ use hashbrown::hash_map::Entry;
 use super::matrix::Matrix;
 
 /// The searches count items, options and uses in an `i32`, with room to add two such counts.
-const MOST: usize = 1 << 30;
+const MAX_SIZE: usize = 1 << 30;
 
 /// An item's place among the items of its problem, in the order in which they were declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -179,7 +179,7 @@ impl<I: Clone + Eq + Hash, O: Clone> Problem<I, O> {
             }
             uses.push((id, colour));
         }
-        if self.labels.len() >= MOST || self.model.uses + uses.len() > MOST {
+        if self.labels.len() >= MAX_SIZE || self.model.uses + uses.len() > MAX_SIZE {
             return Err(ModelError::TooLarge);
         }
         let model = self.edit();
@@ -200,7 +200,7 @@ impl<I: Clone + Eq + Hash, O: Clone> Problem<I, O> {
         if let Some(&last) = options.last().filter(|last| last.index() >= self.labels.len()) {
             return Err(ModelError::UnknownOption(last));
         }
-        if self.model.uses + options.len() > MOST {
+        if self.model.uses + options.len() > MAX_SIZE {
             return Err(ModelError::TooLarge);
         }
         let item = self.declare(None, None)?;
@@ -217,7 +217,7 @@ impl<I: Clone + Eq + Hash, O: Clone> Problem<I, O> {
         item: Option<I>,
         bounds: Option<(u32, u32)>,
     ) -> Result<ItemId, ModelError> {
-        if self.items.len() >= MOST {
+        if self.items.len() >= MAX_SIZE {
             return Err(ModelError::TooLarge);
         }
         let id = ItemId(self.items.len() as u32);

@@ -5,15 +5,15 @@ use std::fmt;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::crew::{Crew, Round};
-use super::hook::{Judge, Labelled};
+use super::dfs::{Dfs, Purpose};
+use super::hook::{DynHook, LabelledHook};
 use super::matrix::Matrix;
-use super::part::Piece;
+use super::part::PendingPart;
+use super::pool::{Round, WorkerPool};
 use super::problem::Model;
 use super::split::split;
-use super::walk::{Purpose, Walker};
 use super::{Hook, ModelError, OptionId, Part, Problem};
-use crate::run::Meter;
+use crate::run::{MAX_THREADS, Meter};
 use crate::{Limits, Outcome, Stats, Status, Stop};
 
 /// How a search keeps track of the options that are left. All give the same solutions.
@@ -59,7 +59,7 @@ impl<O> Solution<O> {
 pub struct Solver<O, H = ()> {
     model: Arc<Model>,
     labels: Arc<Vec<O>>,
-    judge: Option<Labelled<O, H>>,
+    hook: Option<LabelledHook<O, H>>,
     root: Part,
     algorithm: Algorithm,
     threads: usize,
@@ -67,7 +67,7 @@ pub struct Solver<O, H = ()> {
     meter: Meter,
     last_state: u64,
     status: Status,
-    crew: Option<Crew<Labelled<O, H>>>,
+    workers: Option<WorkerPool<LabelledHook<O, H>>>,
     /// The first solution that was yielded.
     first: Option<Vec<OptionId>>,
 }
@@ -79,7 +79,7 @@ impl<O: Clone + Send + Sync> Solver<O> {
         Self {
             model: Arc::clone(&problem.model),
             labels: Arc::clone(&problem.labels),
-            judge: None,
+            hook: None,
             root: Part::default(),
             algorithm: Algorithm::Auto,
             threads: 1,
@@ -87,7 +87,7 @@ impl<O: Clone + Send + Sync> Solver<O> {
             meter: Meter::new(Limits::none()),
             last_state: u64::MAX,
             status: Status::Searching,
-            crew: None,
+            workers: None,
             first: None,
         }
     }
@@ -102,14 +102,14 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
 
     /// Searches on up to this many threads. With more than one, solutions come in no set order.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = threads.max(1);
-        self.afresh()
+        self.threads = threads.clamp(1, MAX_THREADS);
+        self.restarted()
     }
 
     /// Sets the algorithm.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.algorithm = algorithm;
-        self.afresh()
+        self.restarted()
     }
 
     /// Keeps to the solutions that hold all these options.
@@ -118,13 +118,13 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     /// `exclude` and `part`.
     pub fn force(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
         self.root.forced.extend(options);
-        self.afresh()
+        self.restarted()
     }
 
     /// Keeps to the solutions that hold none of these options.
     pub fn exclude(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
         self.root.excluded.extend(options);
-        self.afresh()
+        self.restarted()
     }
 
     /// Keeps to the solutions of one part.
@@ -136,13 +136,13 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     pub fn hook<G: Hook<O>>(self, hook: G) -> Solver<O, G> {
         let Self {
             model, labels, root, algorithm, threads, state_limit, meter, last_state, ..
-        } = self.afresh();
-        let judge = Some(Labelled { labels: Arc::clone(&labels), hook });
-        let (status, crew, first) = (Status::Searching, None, None);
+        } = self.restarted();
+        let hook = Some(LabelledHook { labels: Arc::clone(&labels), hook });
+        let (status, workers, first) = (Status::Searching, None, None);
         Solver {
             model,
             labels,
-            judge,
+            hook,
             root,
             algorithm,
             threads,
@@ -150,7 +150,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
             meter,
             last_state,
             status,
-            crew,
+            workers,
             first,
         }
     }
@@ -181,7 +181,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     pub fn solve(&mut self) -> Outcome<Solution<O>> {
         if self.first.is_none() && !matches!(self.status, Status::Stopped(_)) {
             if self.solutions_found() > 0 {
-                (self.crew, self.status) = (None, Status::Searching);
+                (self.workers, self.status) = (None, Status::Searching);
                 self.meter.abandon();
             }
             self.next();
@@ -213,18 +213,20 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
 
     /// The number of solutions met so far. Some of them may be yet to be yielded.
     pub fn solutions_found(&self) -> u128 {
-        self.crew.as_ref().map_or(0, |crew| crew.pool.found)
+        self.workers.as_ref().map_or(0, |workers| workers.shared.found)
     }
 
     /// Disjoint parts that hold every solution that is not among those [found](Solver::solutions_found).
     ///
     /// A stop is yielded after all that were found, so a listing loses none if it is taken then.
     pub fn remainder(&self) -> impl Iterator<Item = Part> {
-        let unstarted = self.crew.is_none().then(|| self.root.clone());
-        unstarted.into_iter().chain(self.crew.iter().flat_map(Crew::remainder)).map(|mut part| {
-            part.normalise();
-            part
-        })
+        let unstarted = self.workers.is_none().then(|| self.root.clone());
+        unstarted.into_iter().chain(self.workers.iter().flat_map(WorkerPool::remainder)).map(
+            |mut part| {
+                part.normalise();
+                part
+            },
+        )
     }
 
     /// The [remainder](Solver::remainder) as about `parts` disjoint parts of like size, the
@@ -237,12 +239,12 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
             let matrix = Arc::clone(solver.start(meter)?.matrix());
             // The fork gives its memory back when it is dropped.
             let meter = &mut meter.fork();
-            let mut walker = Walker::new(&matrix, Algorithm::Auto, meter)?;
-            let mut judge = solver.judge.clone();
-            let judge = judge.as_mut().map(|judge| judge as &mut dyn Judge);
-            let pieces = solver.remainder().map(|part| Piece { part, share: 0.0 });
-            let pieces = split(pieces, parts, &mut walker, judge, meter)?;
-            Ok(pieces.into_iter().map(|piece| piece.part).collect())
+            let mut dfs = Dfs::new(&matrix, Algorithm::Auto, meter)?;
+            let mut hook = solver.hook.clone();
+            let hook = hook.as_mut().map(|hook| hook as &mut dyn DynHook);
+            let pending = solver.remainder().map(|part| PendingPart { part, share: 0.0 });
+            let pending = split(pending, parts, &mut dfs, hook, meter)?;
+            Ok(pending.into_iter().map(|pending| pending.part).collect())
         })
     }
 
@@ -251,8 +253,8 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         Solution { ids, options }
     }
 
-    fn afresh(mut self) -> Self {
-        if self.crew.take().is_some() || self.status != Status::Searching {
+    fn restarted(mut self) -> Self {
+        if self.workers.take().is_some() || self.status != Status::Searching {
             self.meter.reset();
             self.last_state = self.state_limit.unwrap_or(u64::MAX);
             (self.status, self.first) = (Status::Searching, None);
@@ -267,18 +269,18 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
         result
     }
 
-    fn start(&mut self, meter: &mut Meter) -> Result<&mut Crew<Labelled<O, H>>, Stop> {
-        let crew = match self.crew.take() {
-            Some(crew) => crew,
+    fn start(&mut self, meter: &mut Meter) -> Result<&mut WorkerPool<LabelledHook<O, H>>, Stop> {
+        let workers = match self.workers.take() {
+            Some(workers) => workers,
             None => {
                 let mut named = self.root.forced.iter().chain(&self.root.excluded);
                 if let Some(&unknown) = named.find(|option| option.index() >= self.labels.len()) {
                     return Err(Stop::failed(ModelError::UnknownOption(unknown)));
                 }
-                Crew::new(Matrix::of(&self.model, meter)?, self.algorithm, self.root.clone())
+                WorkerPool::new(Matrix::of(&self.model, meter)?, self.algorithm, self.root.clone())
             }
         };
-        Ok(self.crew.insert(crew))
+        Ok(self.workers.insert(workers))
     }
 
     /// The next solution to list, or an empty one when a count has reached its bound.
@@ -296,25 +298,25 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     ) -> Result<Option<Vec<OptionId>>, Stop> {
         self.start(meter)?;
         let round = Round { purpose, threads: self.threads, last_state: self.last_state };
-        let crew = self.crew.as_mut().expect("the search has started");
+        let workers = self.workers.as_mut().expect("the search has started");
         loop {
             if let Purpose::Count(most) = purpose {
-                crew.pool.listed.clear();
-                if crew.pool.found >= most {
+                workers.shared.listed.clear();
+                if workers.shared.found >= most {
                     return Ok(Some(Vec::new()));
                 }
             }
-            if let Some(solution) = crew.pool.listed.pop_front() {
+            if let Some(solution) = workers.shared.listed.pop_front() {
                 return Ok(Some(solution));
             }
-            let stop = crew.pool.stop.take();
-            if crew.is_finished() {
+            let stop = workers.shared.stop.take();
+            if workers.is_finished() {
                 meter.advance(1.0);
                 return Ok(None);
             }
             match stop {
                 Some(stop) => return Err(stop),
-                None => crew.run(round, self.judge.as_ref(), meter),
+                None => workers.run(round, self.hook.as_ref(), meter),
             }
         }
     }

@@ -6,25 +6,30 @@ use std::collections::BinaryHeap;
 use rand::RngExt;
 
 use super::Game;
+use super::candidate::Rng;
 use super::code::{END, OPEN, STRIDE, Slot};
-use super::draft::Random;
-use super::lab::Lab;
+use super::evaluator::Evaluator;
 use super::machine::{Halt, Run};
+use super::novelty::BehaviourCounts;
 use super::sketch::Sketch;
-use super::tally::Tally;
 use crate::Stop;
 
-const FIRST_WIDTH: usize = 32;
-const WIDEST: usize = 1 << 17;
+/// Narrow beams cost next to nothing, and solve the easy levels.
+const MIN_WIDTH: usize = 32;
+/// Two layers of this width take some 70 MB.
+const MAX_WIDTH: usize = 1 << 17;
 /// Many blank slots that fire one after another multiply; this bounds the work on one sketch.
 const RUNS_PER_SKETCH: u64 = 2000;
+/// Counters for each sketch of a layer: more than its children, so that few collide.
 const BEHAVIOURS_PER_SKETCH: usize = 32;
+/// Ratings are ranked in fixed point, in steps that are far below the noise.
+const RANKS_PER_UNIT: f32 = 4096.0;
 
 // A sketch's rating is the game's score, less the logarithm of the number of sketches that got
-// there before it in the same way, less these charges.
+// there before it in the same way, less these penalties. The weights are empirical.
 const SCORE_WEIGHT: f32 = 4.5;
-const CHARGE_PER_BLANK: f32 = 0.5;
-const CHARGE_PER_ENDED_FUNCTION: f32 = 0.1;
+const PENALTY_PER_BLANK: f32 = 0.5;
+const PENALTY_PER_ENDED_FUNCTION: f32 = 0.1;
 /// Chance decides among near equals, so each restart keeps other sketches.
 const NOISE: f32 = 1.0;
 
@@ -48,42 +53,47 @@ pub(super) struct Beam {
     /// The parents that are still to be extended, the best last.
     queue: Vec<Ranked>,
     children: Layer,
-    seen: Tally,
+    seen: BehaviourCounts,
 }
 
 impl Beam {
     /// Works for about `runs` runs.
     pub fn advance<G: Game>(
         &mut self,
-        lab: &mut Lab<G>,
-        random: &mut Random,
+        evaluator: &mut Evaluator<G>,
+        random: &mut Rng,
         runs: u64,
     ) -> Result<(), Stop> {
-        let last_run = lab.machine.runs + runs;
-        while lab.goes_on(last_run) {
+        let last_run = evaluator.machine.runs + runs;
+        while evaluator.may_continue(last_run) {
             let (mut sketch, slots) = match self.queue.pop() {
                 Some(Reverse((_, index))) => (self.parents[index as usize], 1),
                 None if self.children.sketches.is_empty() => {
-                    self.widen(lab)?;
-                    (Sketch::root(lab.machine.grammar), 0)
+                    self.widen(evaluator)?;
+                    (Sketch::root(evaluator.machine.grammar), 0)
                 }
                 None => {
-                    self.descend(lab)?;
-                    lab.machine.meter.poll()?;
+                    self.descend(evaluator)?;
+                    evaluator.machine.meter.poll()?;
                     continue;
                 }
             };
-            let (mut run, last_run) = (lab.machine.start(), lab.machine.runs + RUNS_PER_SKETCH);
-            Growth { beam: self, lab, random, last_run }.explore(&mut sketch, &mut run, slots)?;
+            let (mut run, last_run) =
+                (evaluator.machine.start(), evaluator.machine.runs + RUNS_PER_SKETCH);
+            Expansion { beam: self, evaluator, random, last_run }.explore(
+                &mut sketch,
+                &mut run,
+                slots,
+            )?;
         }
         Ok(())
     }
 
     /// Prepares a restart at twice the width, if that matters and the memory is there.
-    fn widen<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
+    fn widen<G: Game>(&mut self, evaluator: &mut Evaluator<G>) -> Result<(), Stop> {
         let doubling = u32::from(std::mem::take(&mut self.was_full));
-        let wider = (self.width << doubling).clamp(FIRST_WIDTH, WIDEST);
-        let meter = &mut lab.machine.meter;
+        let wider = (self.width << doubling).clamp(MIN_WIDTH, MAX_WIDTH);
+        let meter = &mut evaluator.machine.meter;
         let mut ranking = std::mem::take(&mut self.children.ranking).into_vec();
         self.parents.clear();
         let grown = (meter.grow(&mut self.parents, wider))
@@ -102,19 +112,19 @@ impl Beam {
     }
 
     /// Makes the children the parents.
-    fn descend<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
+    fn descend<G: Game>(&mut self, evaluator: &mut Evaluator<G>) -> Result<(), Stop> {
         self.was_full |= self.children.sketches.len() == self.width;
         std::mem::swap(&mut self.parents, &mut self.children.sketches);
         self.children.sketches.clear();
         self.queue.extend(self.children.ranking.drain());
         self.queue.sort_unstable_by_key(|&Reverse(rank)| rank);
-        self.seen.reset(self.width * BEHAVIOURS_PER_SKETCH, &mut lab.machine.meter)
+        self.seen.reset(self.width * BEHAVIOURS_PER_SKETCH, &mut evaluator.machine.meter)
     }
 
     #[inline]
     fn admit(&mut self, sketch: &Sketch, score: f32) {
         let Layer { sketches, ranking } = &mut self.children;
-        let rank = (score * 4096.0) as i32;
+        let rank = (score * RANKS_PER_UNIT) as i32;
         if sketches.len() < self.width {
             ranking.push(Reverse((rank, sketches.len() as u32)));
             sketches.push(*sketch);
@@ -135,14 +145,14 @@ impl Beam {
 }
 
 /// The extension of one parent.
-struct Growth<'s, 'a, G> {
+struct Expansion<'s, 'a, G> {
     beam: &'s mut Beam,
-    lab: &'s mut Lab<'a, G>,
-    random: &'s mut Random,
+    evaluator: &'s mut Evaluator<'a, G>,
+    random: &'s mut Rng,
     last_run: u64,
 }
 
-impl<G: Game> Growth<'_, '_, G> {
+impl<G: Game> Expansion<'_, '_, G> {
     /// Follows every decision that adds no slot, after adding `slots` (one or none) at the first
     /// pause. Each later pause at which a slot could be added is a child.
     fn explore(
@@ -151,19 +161,21 @@ impl<G: Game> Growth<'_, '_, G> {
         run: &mut Run<G::World>,
         slots: usize,
     ) -> Result<(), Stop> {
-        let grammar = self.lab.machine.grammar;
+        let grammar = self.evaluator.machine.grammar;
         let length = usize::from(sketch.counts.length);
-        if self.lab.machine.runs >= self.last_run || length >= self.lab.record.length() {
+        if self.evaluator.machine.runs >= self.last_run
+            || length >= self.evaluator.incumbent.length()
+        {
             return Ok(());
         }
-        match self.lab.machine.run::<false>(&sketch.code, run)? {
+        match self.evaluator.machine.run::<false>(&sketch.code, run)? {
             Halt::Undecided => {}
             Halt::Won => {
-                self.lab.report(sketch.program(grammar));
+                self.evaluator.report(sketch.program(grammar));
                 return Ok(());
             }
             Halt::Lost => {
-                self.lab.report_attempt(run, || sketch.program(grammar));
+                self.evaluator.report_attempt(run, || sketch.program(grammar));
                 return Ok(());
             }
         }
@@ -172,12 +184,12 @@ impl<G: Game> Growth<'_, '_, G> {
             if sketch.has_room(grammar, address) {
                 self.rate(sketch, run);
             }
-            if address % STRIDE < grammar.least[address / STRIDE] {
+            if address % STRIDE < grammar.min_slots[address / STRIDE] {
                 return Ok(());
             }
             return sketch.with(grammar, (address, Slot::END), |s| self.explore(s, run, 0));
         }
-        let choices = sketch.choices(grammar, address, self.lab.machine.holding(&run.world));
+        let choices = sketch.choices(grammar, address, self.evaluator.machine.holding(&run.world));
         // The layer before has already tried to end the function here.
         for &choice in choices.as_slice().iter().filter(|choice| choice.op != END) {
             sketch.with(grammar, (address, choice), |s| self.explore(s, &mut run.clone(), 0))?;
@@ -187,12 +199,12 @@ impl<G: Game> Growth<'_, '_, G> {
 
     #[inline]
     fn rate(&mut self, sketch: &Sketch, run: &Run<G::World>) {
-        let game = self.lab.machine.game;
+        let game = self.evaluator.machine.game;
         let behaviour = game.behaviour(&run.world).wrapping_add(run.address as u64);
         let score = SCORE_WEIGHT * game.score(&run.world)
             - self.beam.seen.add(behaviour)
-            - CHARGE_PER_BLANK * f32::from(sketch.counts.blanks)
-            - CHARGE_PER_ENDED_FUNCTION * f32::from(sketch.counts.ended)
+            - PENALTY_PER_BLANK * f32::from(sketch.counts.blanks)
+            - PENALTY_PER_ENDED_FUNCTION * f32::from(sketch.counts.ended)
             + NOISE * self.random.random::<f32>();
         self.beam.admit(sketch, score);
     }

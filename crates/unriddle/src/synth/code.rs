@@ -22,14 +22,6 @@ pub(super) const BLANK: u8 = END + 2;
 pub(super) type Conditions = u8;
 pub(super) const ALWAYS: Conditions = 1;
 
-/// The members of a set of conditions, as the numbers of their bits.
-pub(super) fn members(set: Conditions) -> impl Iterator<Item = usize> {
-    let without_lowest = |&set: &Conditions| Some(set & set.wrapping_sub(1));
-    std::iter::successors(Some(set), without_lowest)
-        .take_while(|&set| set != 0)
-        .map(|set| set.trailing_zeros() as usize)
-}
-
 /// An operation under any one of a set of conditions, which so far have all behaved alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(2))]

@@ -5,13 +5,15 @@ use std::sync::{Mutex, PoisonError};
 use rand::RngExt;
 
 use super::Game;
+use super::candidate::{Candidate, Rng};
 use super::code::FUNCTIONS;
-use super::draft::{Draft, Random};
+use super::evaluator::Evaluator;
 use super::grammar::Grammar;
-use super::lab::Lab;
 use crate::Stop;
 
-const TOURNAMENT: usize = 3;
+/// Small, so that selection is mild and the population stays varied.
+const TOURNAMENT_SIZE: usize = 3;
+/// Long enough for the islands to drift apart in between.
 const GENERATIONS_PER_MIGRATION: u64 = 16;
 /// An island whose champion has not improved for this many generations starts afresh.
 const STALE_GENERATIONS: u32 = 60;
@@ -50,7 +52,7 @@ impl Genetics {
 
 #[derive(Clone, Copy, Debug)]
 struct Individual {
-    draft: Draft,
+    candidate: Candidate,
     won: bool,
     /// The game's fitness of a loss; for a win, its length below zero.
     fitness: f32,
@@ -65,7 +67,7 @@ impl Individual {
 
 /// Where an island leaves its best program, and picks up the one that another left.
 #[derive(Debug, Default)]
-pub(super) struct Harbour(Mutex<Option<(usize, Individual)>>);
+pub(super) struct MigrationSlot(Mutex<Option<(usize, Individual)>>);
 
 #[derive(Debug)]
 pub(super) struct Island {
@@ -104,41 +106,41 @@ impl Island {
     /// Breeds and tests `runs` children.
     pub fn advance<G: Game>(
         &mut self,
-        lab: &mut Lab<G>,
-        random: &mut Random,
-        harbour: &Harbour,
+        evaluator: &mut Evaluator<G>,
+        random: &mut Rng,
+        migration: &MigrationSlot,
         runs: u64,
     ) -> Result<(), Stop> {
-        let last_run = lab.machine.runs + runs;
-        while lab.goes_on(last_run) {
+        let last_run = evaluator.machine.runs + runs;
+        while evaluator.may_continue(last_run) {
             let room = self.genetics.population - self.children.len();
-            lab.machine.meter.grow(&mut self.children, room)?;
-            let draft = self.conceive(lab.machine.grammar, random);
-            let (won, run) = lab.test(&draft.code, draft.length())?;
-            let fitness = lab.machine.game.fitness(&run.world, run.steps);
+            evaluator.machine.meter.grow(&mut self.children, room)?;
+            let candidate = self.breed(evaluator.machine.grammar, random);
+            let (won, run) = evaluator.test(&candidate.code, candidate.length())?;
+            let fitness = evaluator.machine.game.fitness(&run.world, run.steps);
             self.total_fitness += f64::from(fitness);
             self.top_fitness = self.top_fitness.max(fitness);
-            let fitness = if won { -(draft.length() as f32) } else { fitness };
-            self.adopt(Individual { draft, won, fitness });
+            let fitness = if won { -(candidate.length() as f32) } else { fitness };
+            self.add_child(Individual { candidate, won, fitness });
             if self.children.len() == self.genetics.population {
-                self.next_generation(lab, harbour);
+                self.next_generation(evaluator, migration);
             }
         }
         Ok(())
     }
 
-    fn conceive(&self, grammar: &Grammar, random: &mut Random) -> Draft {
+    fn breed(&self, grammar: &Grammar, random: &mut Rng) -> Candidate {
         if self.parents.is_empty() {
-            return Draft::random(grammar, random);
+            return Candidate::random(grammar, random);
         }
         // Elitism: the first child is the last champion, unchanged.
         if self.children.is_empty() {
-            return self.parents[0].draft;
+            return self.parents[0].candidate;
         }
-        let mut child = self.select(random).draft;
+        let mut child = self.select(random).candidate;
         if random.random::<f64>() < self.genetics.crossover_rate {
             let mate = self.select(random);
-            cross(grammar, random, &mut child, &mate.draft);
+            cross(grammar, random, &mut child, &mate.candidate);
         }
         if random.random::<f64>() < self.genetics.mutation_rate {
             child.mutate(grammar, random);
@@ -147,14 +149,14 @@ impl Island {
     }
 
     /// The winner of a tournament among a few random parents.
-    fn select(&self, random: &mut Random) -> &Individual {
+    fn select(&self, random: &mut Rng) -> &Individual {
         let mut entrant = || &self.parents[random.random_range(0..self.parents.len())];
-        (1..TOURNAMENT).fold(entrant(), |best, _| {
+        (1..TOURNAMENT_SIZE).fold(entrant(), |best, _| {
             Some(entrant()).filter(|new| new.beats(best)).unwrap_or(best)
         })
     }
 
-    fn adopt(&mut self, child: Individual) {
+    fn add_child(&mut self, child: Individual) {
         // A tie goes to the newcomer, so that the elite drifts among equals.
         if self.children.get(self.champion).is_none_or(|champion| !champion.beats(&child)) {
             self.champion = self.children.len();
@@ -162,7 +164,7 @@ impl Island {
         self.children.push(child);
     }
 
-    fn next_generation<G: Game>(&mut self, lab: &Lab<G>, harbour: &Harbour) {
+    fn next_generation<G: Game>(&mut self, evaluator: &Evaluator<G>, migration: &MigrationSlot) {
         self.children.swap(0, std::mem::take(&mut self.champion));
         let improved = self.parents.first().is_none_or(|old| self.children[0].beats(old));
         self.stale = if improved { 0 } else { self.stale + 1 };
@@ -170,7 +172,7 @@ impl Island {
         self.children.clear();
         self.generation += 1;
         if self.number == 0 {
-            let meter = &lab.machine.meter;
+            let meter = &evaluator.machine.meter;
             meter.gauge("generation", self.generation as f64);
             meter.gauge("best fitness", self.top_fitness.into());
             meter.gauge("mean fitness", self.total_fitness / self.parents.len() as f64);
@@ -179,13 +181,13 @@ impl Island {
         if self.stale >= STALE_GENERATIONS {
             self.parents.clear();
         } else if self.generation.is_multiple_of(GENERATIONS_PER_MIGRATION) {
-            self.migrate(harbour);
+            self.migrate(migration);
         }
     }
 
-    fn migrate(&mut self, harbour: &Harbour) {
-        let mut berth = harbour.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((home, migrant)) = berth.replace((self.number, self.parents[0]))
+    fn migrate(&mut self, migration: &MigrationSlot) {
+        let mut slot = migration.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((home, migrant)) = slot.replace((self.number, self.parents[0]))
             && home != self.number
         {
             self.parents[1] = migrant;
@@ -198,15 +200,16 @@ impl Island {
 }
 
 /// Crosses function by function: each stays, comes whole from the mate, or is cut and joined.
-fn cross(grammar: &Grammar, random: &mut Random, child: &mut Draft, mate: &Draft) {
+fn cross(grammar: &Grammar, random: &mut Rng, child: &mut Candidate, mate: &Candidate) {
     for function in (0..FUNCTIONS).filter(|&function| grammar.capacities[function] > 0) {
         let given = grammar.given_slots[function];
         let (place, from) = match random.random_range(0..3u32) {
             0 => continue,
             1 => (given, given),
             _ => {
-                let mut cut =
-                    |draft: &Draft| random.random_range(given..=draft.length_of(function));
+                let mut cut = |candidate: &Candidate| {
+                    random.random_range(given..=candidate.length_of(function))
+                };
                 (cut(child), cut(mate))
             }
         };

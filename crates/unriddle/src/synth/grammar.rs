@@ -1,8 +1,9 @@
 //! A language and the given slots, worked into tables of what is worth trying.
 
-use super::code::{ALWAYS, CALL, Conditions, END, FUNCTIONS, STRIDE, Slot, members};
+use super::code::{ALWAYS, CALL, Conditions, END, FUNCTIONS, STRIDE, Slot};
 use super::{Command, Game, Language, Program};
 use crate::Stop;
+use crate::run::set_bits;
 
 const OPS: usize = END as usize;
 
@@ -28,7 +29,7 @@ pub(super) struct Grammar {
     /// For each place in a function, the number of helpers that have it.
     pub helpers_reaching: [usize; STRIDE],
     /// The fewest slots that each function has in a shortest program that calls it; 0 if fixed.
-    pub least: [usize; FUNCTIONS],
+    pub min_slots: [usize; FUNCTIONS],
     /// The conditions under which an operation is of any use.
     pub useful: [Conditions; OPS],
     /// By an operation, its condition and the next operation: that one's useful conditions.
@@ -56,7 +57,7 @@ impl Grammar {
             fixed_ops: Vec::new(),
             helpers: Vec::new(),
             helpers_reaching: [0; STRIDE],
-            least: [0; FUNCTIONS],
+            min_slots: [0; FUNCTIONS],
             useful: [0; OPS],
             successors: vec![[[0; OPS]; 8]; OPS],
             vocabulary: Vec::new(),
@@ -73,7 +74,7 @@ impl Grammar {
         // A call of a one-slot helper can give way to that slot under both conditions at once,
         // which saves a slot, provided that any two conditions together are one, or never hold.
         let combine = |a: &u16| tests.iter().all(|b| a & b == 0 || tests.contains(&(a & b)));
-        let least = if tests.iter().all(combine) { 2 } else { 1 };
+        let min_slots = if tests.iter().all(combine) { 2 } else { 1 };
         let is_action = |&op: &u8| self.language.actions.contains(&op.into());
         self.fixed_ops = (0..CALL).filter(is_action).collect();
         for function in (0..FUNCTIONS).filter(|function| self.language.calls.contains(function)) {
@@ -81,9 +82,9 @@ impl Grammar {
             let is_called = given.any(|slot| slot.command == Command::Call(function));
             if function == 0 || is_called || self.given_slots[function] > 0 {
                 self.fixed_ops.push(Slot::call(function).op);
-            } else if self.capacities[function] >= least {
+            } else if self.capacities[function] >= min_slots {
                 self.helpers.push(function);
-                self.least[function] = least;
+                self.min_slots[function] = min_slots;
                 self.helpers_reaching[..self.capacities[function]].iter_mut().for_each(|n| *n += 1);
             }
         }
@@ -101,11 +102,11 @@ impl Grammar {
             let is_useful = |&bit: &usize| {
                 instruction(op, bit).is_some_and(|next| !game.is_redundant(previous, next))
             };
-            members(distinct).filter(is_useful).fold(0, |set, bit| set | 1 << bit)
+            set_bits(distinct).filter(is_useful).fold(0, |set, bit| set | 1 << bit)
         };
         for &op in &ops {
             self.useful[usize::from(op)] = useful_after(None, op);
-            for bit in members(distinct) {
+            for bit in set_bits(distinct) {
                 for &next in &ops {
                     self.successors[usize::from(op)][bit][usize::from(next)] =
                         useful_after(instruction(op, bit), next);
@@ -118,7 +119,7 @@ impl Grammar {
     fn weigh_vocabulary(&mut self) {
         let conditional = (self.distinct.count_ones() as usize - 1).max(1);
         for op in self.ops() {
-            for bit in members(self.useful[usize::from(op)]) {
+            for bit in set_bits(self.useful[usize::from(op)]) {
                 let copies = if bit == 0 { conditional } else { 1 };
                 let slot = Slot { op, conditions: 1 << bit };
                 self.vocabulary.extend(std::iter::repeat_n(slot, copies));
@@ -130,27 +131,27 @@ impl Grammar {
     #[inline]
     pub fn useful_after(&self, previous: Slot, op: u8) -> Conditions {
         let Some(rows) = self.successors.get(usize::from(previous.op)) else { return !0 };
-        members(previous.conditions).fold(0, |set, bit| set | rows[bit][usize::from(op)])
+        set_bits(previous.conditions).fold(0, |set, bit| set | rows[bit][usize::from(op)])
     }
 
     /// The program with its helpers, longest first, each moved to the first free one that fits.
     /// That succeeds whenever any matching does, since a shorter helper fits wherever they would.
-    pub fn house(&self, program: &Program) -> Program {
+    pub fn place_helpers(&self, program: &Program) -> Program {
         let length = |function: usize| program.function(function).len();
-        let (mut guests, mut free) = (self.helpers.clone(), self.helpers.clone());
-        guests.sort_by_key(|&helper| std::cmp::Reverse(length(helper)));
-        let mut homes: [usize; FUNCTIONS] = std::array::from_fn(|function| function);
-        for guest in guests {
-            let fitting = free.iter().position(|&home| self.capacities[home] >= length(guest));
-            homes[guest] = free.remove(fitting.unwrap_or(0));
+        let (mut by_length, mut free) = (self.helpers.clone(), self.helpers.clone());
+        by_length.sort_by_key(|&helper| std::cmp::Reverse(length(helper)));
+        let mut places: [usize; FUNCTIONS] = std::array::from_fn(|function| function);
+        for helper in by_length {
+            let fitting = free.iter().position(|&place| self.capacities[place] >= length(helper));
+            places[helper] = free.remove(fitting.unwrap_or(0));
         }
         let mut functions = vec![Vec::new(); FUNCTIONS];
-        for (body, home) in program.functions().iter().zip(homes) {
-            functions[home].clone_from(body);
+        for (body, place) in program.functions().iter().zip(places) {
+            functions[place].clone_from(body);
         }
         for instruction in functions.iter_mut().flatten() {
             if let Command::Call(callee) = &mut instruction.command {
-                *callee = homes[*callee];
+                *callee = places[*callee];
             }
         }
         Program::new(functions)
@@ -158,7 +159,7 @@ impl Grammar {
 
     #[inline]
     pub fn is_helper(&self, function: usize) -> bool {
-        self.least[function] > 0
+        self.min_slots[function] > 0
     }
 }
 

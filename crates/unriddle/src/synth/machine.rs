@@ -9,8 +9,8 @@ use crate::run::Meter;
 /// Calls before the first mark is moved on. The gap then doubles, up to any loop's length.
 const FIRST_GAP: u64 = 8;
 /// Calls between two looks at whether an inexact run gets anywhere, and at the limits.
-const CALLS_PER_REVIEW: u64 = 64;
-const CALLS_PER_POLL: u64 = 16 * CALLS_PER_REVIEW;
+const CALLS_PER_PROGRESS_CHECK: u64 = 64;
+const CALLS_PER_POLL: u64 = 16 * CALLS_PER_PROGRESS_CHECK;
 
 /// A run that can be copied, and carried on in several ways.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ struct Frame {
 /// Tells an endless run. A run never ends if it calls a function in a world that repeats that of
 /// a call of the same function that has not returned. As in Brent's search for cycles, one such
 /// call is kept as the *mark*, with its whole world, so no proof rests on a hash.
-struct Mark<W> {
+struct CycleDetector<W> {
     /// The marked call's operation, or [`END`] while none is marked.
     op: u8,
     /// The frame that it returns to.
@@ -53,7 +53,7 @@ struct Mark<W> {
     moves_at: u64,
 }
 
-impl<W: Clone> Mark<W> {
+impl<W: Clone> CycleDetector<W> {
     /// Notes a call, and says whether it repeats the marked one.
     #[inline(always)]
     fn is_repeated(
@@ -128,7 +128,7 @@ impl<'a, G: Game> Machine<'a, G> {
         let Run { mut address, mut steps, mut top, shared, .. } = *run;
         let world = &mut run.world;
         let mut holding = self.holding(world);
-        let mut mark = Mark { op: END, top: 0, world: None, moves_at: FIRST_GAP };
+        let mut mark = CycleDetector { op: END, top: 0, world: None, moves_at: FIRST_GAP };
         let (mut calls, mut best_score, mut improved_at) = (0, f32::NEG_INFINITY, 0);
         let halt = loop {
             let slot = code[address];
@@ -161,7 +161,7 @@ impl<'a, G: Game> Machine<'a, G> {
                     break Halt::Lost;
                 }
                 (address, steps) = (usize::from(slot.op - CALL) * STRIDE, steps + call_steps);
-                if !EXACT && calls % CALLS_PER_REVIEW == 0 {
+                if !EXACT && calls % CALLS_PER_PROGRESS_CHECK == 0 {
                     // Calls need not be steps, and a run may consist of little else.
                     let (score, effort) = (game.score(world), steps.max(calls));
                     if score > best_score {

@@ -4,21 +4,21 @@
 
 mod anneal;
 mod beam;
+mod candidate;
 mod code;
-mod draft;
+mod evaluator;
 mod exact;
 mod game;
 mod genetic;
 mod grammar;
-mod lab;
 mod language;
 mod machine;
+mod novelty;
 mod parts;
 mod program;
 mod shrink;
 mod sketch;
 mod solver;
-mod tally;
 mod worker;
 
 pub use game::Game;

@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 
-use super::code::{ALWAYS, BLANK, END, FUNCTIONS, STRIDE, Slot, members};
-use super::exact::sweep;
+use super::code::{ALWAYS, BLANK, END, FUNCTIONS, STRIDE, Slot};
+use super::exact::search_sketch;
 use super::grammar::Grammar;
 use super::machine::{Halt, Machine};
 use super::sketch::Sketch;
 use super::{Command, Game, Program};
-use crate::run::Meter;
+use crate::run::{Meter, set_bits};
 use crate::{Limits, Stats, Stop};
+
+/// A sketch may be in the queue twice over while that grows, and then becomes a part.
+const BYTES_PER_PART: usize = 4 * size_of::<Sketch>();
 
 /// A subtree of the exact search, named by the partial program that all its programs extend.
 ///
@@ -22,7 +25,8 @@ use crate::{Limits, Stats, Stop};
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Part {
     functions: Vec<Function>,
-    floor: usize,
+    #[cfg_attr(feature = "serde", serde(rename = "floor"))]
+    lower_bound: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +57,7 @@ pub struct Worked {
 impl Part {
     /// No shorter program in the part wins.
     pub fn lower_bound(&self) -> usize {
-        self.floor
+        self.lower_bound
     }
 
     /// Divides all programs into `parts` parts or a few more, unless there are not so many.
@@ -86,24 +90,24 @@ impl Part {
                 worked.stop = Some(Stop::failed("the part is not a partial program of this game"));
                 return;
             };
-            let bound = self.floor.max(sketch.counts.length.into());
-            let swept = sweep(machine, sketch, bound, u64::MAX);
-            if swept.win.is_some() {
-                worked.best = swept.win;
-            } else if swept.stop.is_some() {
-                let unfinished = swept.unfinished.iter().map(|sketch| Self::of(sketch, bound));
-                let finished = swept.finished.iter().map(|sketch| Self::of(sketch, bound + 1));
+            let bound = self.lower_bound.max(sketch.counts.length.into());
+            let result = search_sketch(machine, sketch, bound, u64::MAX);
+            if result.win.is_some() {
+                worked.best = result.win;
+            } else if result.stop.is_some() {
+                let unfinished = result.unfinished.iter().map(|sketch| Self::of(sketch, bound));
+                let finished = result.finished.iter().map(|sketch| Self::of(sketch, bound + 1));
                 (worked.remainder, worked.stop) =
-                    (unfinished.chain(finished).collect(), swept.stop);
-            } else if swept.cut {
+                    (unfinished.chain(finished).collect(), result.stop);
+            } else if result.cut {
                 worked.remainder = vec![Self::of(&sketch, bound + 1)];
             }
         })
     }
 
-    fn of(sketch: &Sketch, floor: usize) -> Self {
+    fn of(sketch: &Sketch, lower_bound: usize) -> Self {
         let described = |slot: Slot| {
-            let conditions = members(slot.conditions).map(|bit| bit.checked_sub(1)).collect();
+            let conditions = set_bits(slot.conditions).map(|bit| bit.checked_sub(1)).collect();
             (slot.instruction().map(|instruction| instruction.command), conditions)
         };
         let function = |index: usize| {
@@ -112,7 +116,7 @@ impl Part {
         };
         let mut functions: Vec<_> = (0..FUNCTIONS).map(function).collect();
         while functions.pop_if(|last| last.slots.is_empty() && !last.ended).is_some() {}
-        Self { functions, floor: floor.max(sketch.counts.length.into()) }
+        Self { functions, lower_bound: lower_bound.max(sketch.counts.length.into()) }
     }
 
     /// The part as a sketch, if it is one that the search could have made.
@@ -124,7 +128,7 @@ impl Part {
         let is_called = |helper: &&usize| commands.contains(&Command::Call(**helper));
         let in_use: Vec<usize> = grammar.helpers.iter().take_while(is_called).copied().collect();
         sketch.counts.helpers = in_use.len() as u8;
-        sketch.counts.length = in_use.iter().map(|&helper| grammar.least[helper] as u8).sum();
+        sketch.counts.length = in_use.iter().map(|&helper| grammar.min_slots[helper] as u8).sum();
         for (index, function) in self.functions.iter().enumerate() {
             let is_untouched = function.slots.is_empty() && !function.ended;
             (index == 0 || is_untouched || in_use.contains(&index)).then_some(())?;
@@ -138,7 +142,7 @@ impl Part {
                 sketch.decide(grammar, index * STRIDE + function.slots.len(), Slot::END);
             }
         }
-        (self.floor <= FUNCTIONS * STRIDE).then_some(sketch)
+        (self.lower_bound <= FUNCTIONS * STRIDE).then_some(sketch)
     }
 }
 
@@ -175,12 +179,11 @@ fn branch<G: Game>(
         }
         Halt::Undecided => {
             let choices = sketch.choices(grammar, run.address, machine.holding(&run.world));
-            // A sketch may be in the queue while that grows, and then becomes a part.
-            machine.meter.reserve(choices.as_slice().len() * 4 * size_of::<Sketch>())?;
+            machine.meter.reserve(choices.as_slice().len() * BYTES_PER_PART)?;
             queue.extend(sketch.children(grammar, run.address, choices.as_slice()));
         }
     }
-    machine.meter.release(4 * size_of::<Sketch>());
+    machine.meter.release(BYTES_PER_PART);
     Ok(())
 }
 

@@ -1,22 +1,23 @@
 //! Making a winning program shorter by small, systematic edits.
 
+use super::candidate::Candidate;
 use super::code::{ALWAYS, STRIDE};
-use super::draft::Draft;
+use super::evaluator::Evaluator;
 use super::grammar::Grammar;
-use super::lab::Lab;
 use super::{Game, Program};
 use crate::Stop;
 
 /// Tries the programs near a win, cheapest edits first, until one is shorter and wins too.
-pub(super) fn shrink<G: Game>(lab: &mut Lab<G>, win: &Program) -> Result<(), Stop> {
-    let (grammar, draft) = (lab.machine.grammar, Draft::new(win));
+pub(super) fn shrink<G: Game>(evaluator: &mut Evaluator<G>, win: &Program) -> Result<(), Stop> {
+    let (grammar, candidate) = (evaluator.machine.grammar, Candidate::new(win));
     let without = |address| {
-        let mut shorter = draft;
+        let mut shorter = candidate;
         shorter.remove(address);
         shorter
     };
-    let removals: Vec<Draft> = draft.editable(grammar).map(without).collect();
-    let inlined = draft.editable(grammar).filter_map(|address| inline(grammar, draft, address));
+    let removals: Vec<Candidate> = candidate.editable(grammar).map(without).collect();
+    let inlined =
+        candidate.editable(grammar).filter_map(|address| inline(grammar, candidate, address));
     let mut words = grammar.vocabulary.clone();
     words.dedup();
     let words = &words;
@@ -30,23 +31,23 @@ pub(super) fn shrink<G: Game>(lab: &mut Lab<G>, win: &Program) -> Result<(), Sto
         })
     });
     for mut near in removals.iter().copied().chain(inlined).chain(repairs) {
-        if lab.record.is_called_off() {
+        if evaluator.incumbent.is_interrupted() {
             break;
         }
         near.drop_uncalled(grammar);
         if near.length() < win.len() {
-            lab.test(&near.code, near.length())?;
+            evaluator.test(&near.code, near.length())?;
         }
     }
     Ok(())
 }
 
-/// The draft with the call at `address` replaced by the slots of its function, if they fit.
-fn inline(grammar: &Grammar, draft: Draft, address: usize) -> Option<Draft> {
-    let mut inlined = draft;
+/// The candidate with the call at `address` replaced by the slots of its function, if they fit.
+fn inline(grammar: &Grammar, candidate: Candidate, address: usize) -> Option<Candidate> {
+    let mut inlined = candidate;
     let call = inlined.remove(address);
     let callee = call.callee().filter(|&callee| callee != address / STRIDE)?;
-    for (offset, mut slot) in draft.code.body(callee).enumerate() {
+    for (offset, mut slot) in candidate.code.body(callee).enumerate() {
         if slot.conditions == ALWAYS {
             slot.conditions = call.conditions;
         }

@@ -55,7 +55,7 @@ impl Sketch {
         let mut choices = Choices { slots: [Slot::END; _], count: 0 };
         let mut slot = self.code[address];
         if slot.op == OPEN {
-            if address % STRIDE >= grammar.least[address / STRIDE] {
+            if address % STRIDE >= grammar.min_slots[address / STRIDE] {
                 choices.push(END, Slot::END.conditions);
             }
             if !self.has_room(grammar, address) {
@@ -115,14 +115,14 @@ impl Sketch {
             counts.ended += 1;
             return;
         }
-        let was_owed = address % STRIDE < grammar.least[address / STRIDE];
+        let was_owed = address % STRIDE < grammar.min_slots[address / STRIDE];
         counts.length += u8::from(old.op == OPEN && !was_owed);
         counts.blanks = counts.blanks + u8::from(choice.op == BLANK) - u8::from(old.op == BLANK);
         if let Some(&unused) = grammar.helpers.get(usize::from(counts.helpers))
             && choice.callee() == Some(unused)
         {
             counts.helpers += 1;
-            counts.length += grammar.least[unused] as u8;
+            counts.length += grammar.min_slots[unused] as u8;
         }
     }
 
@@ -157,6 +157,6 @@ impl Sketch {
 
     /// The shortest of the sketch's programs, with each helper where it fits.
     pub fn program(&self, grammar: &Grammar) -> Program {
-        grammar.house(&self.code.program())
+        grammar.place_helpers(&self.code.program())
     }
 }

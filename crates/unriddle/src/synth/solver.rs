@@ -1,15 +1,13 @@
 //! The solver: a lazy iterator over ever shorter winning programs.
 
-use super::exact::Proof;
+use super::evaluator::{Evaluator, Incumbent};
+use super::exact::ExactSearch;
 use super::grammar::Grammar;
-use super::lab::{Lab, Record};
 use super::machine::Machine;
 use super::worker::{Shared, Strategy, Worker};
 use super::{Game, Genetics, Program};
-use crate::run::Meter;
+use crate::run::{MAX_THREADS, Meter, parallel};
 use crate::{Limits, Outcome, Stats, Status, Stop};
-
-const MOST_THREADS: usize = 1024;
 
 /// Yields winning programs, each shorter than the one before.
 ///
@@ -90,30 +88,30 @@ impl<G: Game> Solver<G> {
 
     /// Searches on this many threads; one unless set.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = threads.clamp(1, MOST_THREADS);
-        self.afresh()
+        self.settings.threads = threads.clamp(1, MAX_THREADS);
+        self.restarted()
     }
 
     /// Sets the seed of every random choice; 0 unless set.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
-        self.afresh()
+        self.restarted()
     }
 
     /// Sets the population and the rates of the genetic algorithm.
     pub fn genetics(mut self, genetics: Genetics) -> Self {
         self.settings.genetics = genetics;
-        self.afresh()
+        self.restarted()
     }
 
     /// Considers only programs whose functions begin with those of `given`. Bounds and proofs
     /// are then about those programs.
     pub fn extending(mut self, given: Program) -> Self {
         self.settings.given = given;
-        self.afresh()
+        self.restarted()
     }
 
-    fn afresh(mut self) -> Self {
+    fn restarted(mut self) -> Self {
         (self.search, self.status) = (None, Status::Searching);
         self.meter.reset();
         self
@@ -140,18 +138,19 @@ impl<G: Game> Solver<G> {
     pub fn lower_bound(&self) -> usize {
         let Some(Search { shared, .. }) = &self.search else { return 0 };
         let longest = || self.game.language().capacities.iter().sum::<usize>();
-        shared.proof.bound().unwrap_or_else(|| longest() + 1).min(shared.record.length())
+        shared.exact.bound().unwrap_or_else(|| longest() + 1).min(shared.incumbent.length())
     }
 
     /// The losing program of the highest [`Game::fitness`] that an inexact strategy has tried.
     pub fn best_attempt(&self) -> Option<Program> {
-        self.search.as_ref()?.shared.record.best().attempt.clone()
+        self.search.as_ref()?.shared.incumbent.best().attempt.clone()
     }
 
     /// Searches until the shortest program is proved or a limit is reached.
     pub fn solve(&mut self) -> Outcome<Program> {
         self.for_each(drop);
-        let best = self.search.as_ref().and_then(|search| search.shared.record.best().win.clone());
+        let best =
+            self.search.as_ref().and_then(|search| search.shared.incumbent.best().win.clone());
         match &self.status {
             Status::Stopped(why) => Outcome::Stopped { why: why.clone(), best },
             _ => best.map_or(Outcome::Unsolvable, Outcome::Optimal),
@@ -176,12 +175,12 @@ impl<G: Game> Iterator for Solver<G> {
 impl Search {
     fn new(game: &impl Game, settings: &Settings) -> Result<Self, Stop> {
         let grammar = Grammar::new(game, settings.given.clone())?;
-        let (record, proof) = (Record::new(), Proof::new(&grammar));
+        let (incumbent, exact) = (Incumbent::new(), ExactSearch::new(&grammar));
         if game.is_won(&game.start()) {
-            record.offer(grammar.given.clone());
+            incumbent.offer(grammar.given.clone());
         }
         let shared =
-            Shared { strategy: settings.strategy, record, proof, harbour: Default::default() };
+            Shared { strategy: settings.strategy, incumbent, exact, migration: Default::default() };
         let worker = |number| Worker::new(number, settings.seed, settings.genetics);
         let workers = (0..settings.threads).map(worker).collect();
         Ok(Self { grammar, shared, workers, yielded: usize::MAX })
@@ -190,13 +189,13 @@ impl Search {
     fn advance(&mut self, game: &impl Game, meter: &Meter) -> Result<Option<Program>, Stop> {
         let mut worked = Ok(());
         loop {
-            let Shared { record, proof, .. } = &self.shared;
-            if record.length() < self.yielded {
-                self.yielded = record.length();
+            let Shared { incumbent, exact, .. } = &self.shared;
+            if incumbent.length() < self.yielded {
+                self.yielded = incumbent.length();
                 meter.gauge("shortest", self.yielded as f64);
-                return Ok(record.best().win.clone());
+                return Ok(incumbent.best().win.clone());
             }
-            if proof.bound().is_none_or(|bound| bound >= record.length()) {
+            if exact.bound().is_none_or(|bound| bound >= incumbent.length()) {
                 return Ok(None);
             }
             worked?;
@@ -207,33 +206,29 @@ impl Search {
     /// Runs the workers until one of them has something to tell.
     fn work(&mut self, game: &impl Game, meter: &Meter) -> Result<(), Stop> {
         let (grammar, shared) = (&self.grammar, &self.shared);
-        shared.record.call_on();
+        shared.incumbent.clear_interrupt();
         let work = |worker: &mut Worker, meter| {
-            let _all_return = CallOff(&shared.record);
-            worker.work(&mut Lab::new(Machine::new(game, grammar, meter), &shared.record), shared)
+            let _all_return = InterruptOnDrop(shared);
+            worker.work(
+                &mut Evaluator::new(Machine::new(game, grammar, meter), &shared.incumbent),
+                shared,
+            )
         };
         let (first, others) = self.workers.split_at_mut(1);
-        std::thread::scope(|scope| {
-            // A thread that the system refuses leaves its work to the others.
-            let spawn = |worker| {
-                let meter = meter.fork();
-                std::thread::Builder::new().spawn_scoped(scope, move || work(worker, meter)).ok()
-            };
-            let threads: Vec<_> = others.iter_mut().map_while(spawn).collect();
-            let worked = work(&mut first[0], meter.fork());
-            let joined = threads.into_iter().map(|thread| thread.join());
-            joined
-                .map(|end| end.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .fold(worked, Result::and)
-        })
+        let helpers = others.iter_mut().map(|worker| {
+            let meter = meter.fork();
+            move || work(worker, meter)
+        });
+        parallel(|| work(&mut first[0], meter.fork()), helpers).into_iter().collect()
     }
 }
 
 /// Brings the other threads back when one returns, or a game's code panics on it.
-struct CallOff<'a>(&'a Record);
+struct InterruptOnDrop<'a>(&'a Shared);
 
-impl Drop for CallOff<'_> {
+impl Drop for InterruptOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.call_off();
+        self.0.incumbent.interrupt();
+        self.0.exact.wake_all();
     }
 }

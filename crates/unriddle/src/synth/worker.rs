@@ -1,21 +1,21 @@
 //! One thread of a solver: the strategies, taking turns.
 
-use std::time::Duration;
-
 use rand::SeedableRng;
 
 use super::anneal::Annealer;
 use super::beam::Beam;
-use super::draft::Random;
-use super::exact::Proof;
-use super::genetic::{Harbour, Island};
-use super::lab::{Lab, Record};
+use super::candidate::Rng;
+use super::evaluator::{Evaluator, Incumbent};
+use super::exact::ExactSearch;
+use super::genetic::{Island, MigrationSlot};
 use super::shrink::shrink;
 use super::{Game, Genetics};
 use crate::Stop;
 
-/// The runs in one share of a round.
-const SHARE: u64 = 2048;
+const STRATEGIES: usize = 4;
+/// The runs in one share of a round: enough that changing strategy costs nothing, and so few that
+/// an easy level meets every strategy within milliseconds.
+const RUNS_PER_SHARE: u64 = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Strategy {
@@ -28,8 +28,9 @@ pub(super) enum Strategy {
 
 impl Strategy {
     /// The shares of a round that go to the exact search, the beam, annealing and breeding.
-    /// A run of a whole program takes several times as long as one of a partial program.
-    fn shares(self, has_win: bool) -> [u64; 4] {
+    /// A run of a whole program takes several times as long as one of a partial program. The beam
+    /// finds most first wins; after one, only the exact search can end the work.
+    fn shares(self, has_win: bool) -> [u64; STRATEGIES] {
         match self {
             Self::Auto if has_win => [40, 12, 2, 0],
             Self::Auto => [8, 40, 8, 1],
@@ -45,16 +46,16 @@ impl Strategy {
 #[derive(Debug)]
 pub(super) struct Shared {
     pub strategy: Strategy,
-    pub record: Record,
-    pub proof: Proof,
-    pub harbour: Harbour,
+    pub incumbent: Incumbent,
+    pub exact: ExactSearch,
+    pub migration: MigrationSlot,
 }
 
 /// What one thread keeps from one call of `next` to another.
 #[derive(Debug)]
 pub(super) struct Worker {
     number: usize,
-    random: Random,
+    random: Rng,
     beam: Beam,
     annealer: Annealer,
     island: Island,
@@ -66,50 +67,62 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(number: usize, seed: u64, genetics: Genetics) -> Self {
-        let mut random = Random::seed_from_u64(seed);
+        let mut random = Rng::seed_from_u64(seed);
         (0..number).for_each(|_| random.jump());
         let (beam, annealer) = Default::default();
         let island = Island::new(number, genetics);
-        Self { number, random, beam, annealer, island, turn: number % 4, shrunk: usize::MAX }
+        Self {
+            number,
+            random,
+            beam,
+            annealer,
+            island,
+            turn: number % STRATEGIES,
+            shrunk: usize::MAX,
+        }
     }
 
-    /// Works until the search is called off, or a limit is reached.
-    pub fn work<G: Game>(&mut self, lab: &mut Lab<G>, shared: &Shared) -> Result<(), Stop> {
+    /// Works until the search is interrupted, or a limit is reached.
+    pub fn work<G: Game>(
+        &mut self,
+        evaluator: &mut Evaluator<G>,
+        shared: &Shared,
+    ) -> Result<(), Stop> {
         // The meter is new, and has to be told of the storage that outlived the last one.
-        lab.machine
+        evaluator
+            .machine
             .meter
             .reserve(self.beam.bytes() + self.annealer.bytes() + self.island.bytes())?;
         if self.number == 0 && shared.strategy == Strategy::Auto {
-            self.shrink_the_record(lab)?;
+            self.shrink_incumbent(evaluator)?;
         }
-        while !shared.record.is_called_off() {
-            let has_win = shared.record.length() != usize::MAX;
-            let (turn, before) = (self.turn, lab.machine.runs);
-            let runs = shared.strategy.shares(has_win)[turn] * SHARE;
-            self.turn = (turn + 1) % 4;
+        while !shared.incumbent.is_interrupted() {
+            let has_win = shared.incumbent.length() != usize::MAX;
+            let (turn, before) = (self.turn, evaluator.machine.runs);
+            let runs = shared.strategy.shares(has_win)[turn] * RUNS_PER_SHARE;
+            self.turn = (turn + 1) % STRATEGIES;
             match turn {
-                0 => shared.proof.advance(lab, runs),
-                1 => self.beam.advance(lab, &mut self.random, runs),
-                2 => self.annealer.advance(lab, &mut self.random, runs),
-                _ => self.island.advance(lab, &mut self.random, &shared.harbour, runs),
+                0 => shared.exact.advance(evaluator, runs),
+                1 => self.beam.advance(evaluator, &mut self.random, runs),
+                2 => self.annealer.advance(evaluator, &mut self.random, runs),
+                _ => self.island.advance(evaluator, &mut self.random, &shared.migration, runs),
             }?;
-            if runs > 0 && lab.machine.runs == before {
-                lab.machine.meter.poll()?;
+            if runs > 0 && evaluator.machine.runs == before {
+                evaluator.machine.meter.poll()?;
                 if shared.strategy == Strategy::Exact {
-                    // Other threads hold all the parts, and will soon hand back remainders.
-                    std::thread::sleep(Duration::from_micros(100));
+                    shared.exact.wait_for_part(&shared.incumbent);
                 }
             }
         }
         Ok(())
     }
 
-    fn shrink_the_record<G: Game>(&mut self, lab: &mut Lab<G>) -> Result<(), Stop> {
-        let win = lab.record.best().win.clone();
+    fn shrink_incumbent<G: Game>(&mut self, evaluator: &mut Evaluator<G>) -> Result<(), Stop> {
+        let win = evaluator.incumbent.best().win.clone();
         match win.filter(|win| win.len() < self.shrunk) {
             Some(win) => {
                 self.shrunk = win.len();
-                shrink(lab, &win)
+                shrink(evaluator, &win)
             }
             None => Ok(()),
         }

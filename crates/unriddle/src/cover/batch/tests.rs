@@ -1,11 +1,11 @@
-//! The sweep in each instruction set, against the plain walk.
+//! The batch in each instruction set, against the plain search.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Isa, Matrix, Meter, Request, Sweeper};
+use super::{Batcher, Isa, Matrix, Meter, Request};
 use crate::Limits;
-use crate::cover::board::{Node, examine, new_board};
+use crate::cover::subproblem::{Node, examine, new_subproblem};
 use crate::cover::{Algorithm, Problem, Solver};
 
 /// Problems of up to several words, with a few options in each solution.
@@ -37,16 +37,21 @@ fn every_instruction_set_lists_the_solutions_that_cells_lists() {
         expected.sort_unstable();
         let meter = &mut Meter::new(Limits::none());
         let matrix = &Matrix::of(&problem.model, meter).unwrap();
-        let board = &mut *new_board(matrix, Algorithm::Bits, meter).unwrap();
-        if !matches!(examine(board, None), Ok(Node::Branch(_))) {
+        let subproblem = &mut *new_subproblem(matrix, Algorithm::Bits, meter).unwrap();
+        if !matches!(examine(subproblem, None), Ok(Node::Branch(_))) {
             continue;
         }
         for isa in Isa::available() {
             let mut listed = Vec::new();
-            let request =
-                Request { matrix, board, depth: 0, budget: u64::MAX, listed: Some(&mut listed) };
-            let swept = Sweeper { isa, ..Sweeper::default() }.sweep(request, meter).unwrap();
-            if let Some(count) = swept.solutions {
+            let request = Request {
+                matrix,
+                subproblem,
+                depth: 0,
+                budget: u64::MAX,
+                listed: Some(&mut listed),
+            };
+            let result = Batcher { isa, ..Batcher::default() }.search(request, meter).unwrap();
+            if let Some(count) = result.solutions {
                 listed.iter_mut().for_each(|solution| solution.sort_unstable());
                 listed.sort_unstable();
                 assert_eq!((count, &listed), (expected.len() as u64, &expected), "{isa:?}");
@@ -54,5 +59,5 @@ fn every_instruction_set_lists_the_solutions_that_cells_lists() {
             }
         }
     }
-    assert!(compared >= 50 * Isa::available().count(), "only {compared} sweeps found anything");
+    assert!(compared >= 50 * Isa::available().count(), "only {compared} batches found anything");
 }

@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 use crate::Stop;
 use crate::run::Meter;
 
-const HIGHEST: usize = 4095;
+const MAX_COUNT: usize = 4095;
 static LOGARITHMS: LazyLock<Vec<f32>> =
-    LazyLock::new(|| (0..=HIGHEST).map(|count| (count as f32).ln()).collect());
+    LazyLock::new(|| (0..=MAX_COUNT).map(|count| (count as f32).ln()).collect());
 
 /// Counts by hash. Behaviours that collide share a count, which only blunts the guidance.
 #[derive(Debug, Default)]
-pub(super) struct Tally(Vec<u16>);
+pub(super) struct BehaviourCounts(Vec<u16>);
 
-impl Tally {
+impl BehaviourCounts {
     /// Forgets everything, and makes room for about this many behaviours.
     pub fn reset(&mut self, behaviours: usize, meter: &mut Meter) -> Result<(), Stop> {
         let size = behaviours.next_power_of_two();
@@ -28,7 +28,7 @@ impl Tally {
     #[inline]
     pub fn add(&mut self, behaviour: u64) -> f32 {
         let count = self.count(behaviour);
-        *count = (*count + 1).min(HIGHEST as u16);
+        *count = (*count + 1).min(MAX_COUNT as u16);
         LOGARITHMS[usize::from(*count)]
     }
 

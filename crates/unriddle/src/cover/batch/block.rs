@@ -1,9 +1,10 @@
-//! A block of nodes at one depth of a sweep, stored word by word so that a node is a vector lane.
+//! A block of nodes at one depth of a batch, stored word by word so that a node is a vector lane.
 
 use super::pack::{BITS, Item, Packed, WORDS};
 use crate::Stop;
-use crate::cover::isa::{LANES, Simd};
-use crate::cover::matrix::{Matrix, contains, members, with_room};
+use crate::cover::matrix::{Matrix, contains, try_with_capacity};
+use crate::cover::simd::{LANES, Simd};
+use crate::run::set_bits;
 
 /// A node's number in its block is a `u8`.
 const NODES: usize = 256;
@@ -11,7 +12,7 @@ const NODES: usize = 256;
 const VECTORS: usize = 4;
 const GROUP: usize = VECTORS * LANES;
 
-/// A node's *key* has the branches of its scarcest item above that item's choice. The key of a
+/// A node's *key* has the branches of its branch_item item above that item's choice. The key of a
 /// node with no open item is higher than any such, and has choice 0.
 const CHOICE_BITS: u32 = BITS.ilog2();
 const NONE_OPEN: u64 = (u32::MAX << CHOICE_BITS) as u64;
@@ -63,7 +64,8 @@ impl Block {
     }
 
     pub fn new(words: usize) -> Result<Self, Stop> {
-        let (mut live, mut branches) = (with_room(words)?, with_room(words * NODES)?);
+        let (mut live, mut branches) =
+            (try_with_capacity(words)?, try_with_capacity(words * NODES)?);
         live.resize(words, Plane([0; NODES]));
         branches.resize(words * NODES, Branches::default());
         Ok(Self {
@@ -71,7 +73,7 @@ impl Block {
             parents: [0; NODES],
             options: [0; NODES],
             live,
-            chosen: with_room(words)?,
+            chosen: try_with_capacity(words)?,
             union: [0; WORDS],
             keys: Plane([0; NODES]),
             branches,
@@ -95,7 +97,7 @@ impl Block {
 
     /// Makes this the block of the root alone.
     #[inline(always)]
-    pub fn plant(&mut self, packed: &Packed) {
+    pub fn set_root(&mut self, packed: &Packed) {
         self.len = 1;
         self.live.iter_mut().zip(packed.root).for_each(|(plane, word)| plane.0[0] = word);
         self.union = packed.root;
@@ -153,7 +155,7 @@ impl Block {
                 unfinished |= u64::from(entry.options != 0) << (index % 64);
             }
             let mut kept = 0;
-            for index in members(&[unfinished]) {
+            for index in set_bits(unfinished) {
                 entries[kept] = entries[index];
                 kept += 1;
             }
@@ -163,7 +165,7 @@ impl Block {
         taken
     }
 
-    /// Finds each node's scarcest item and lists its branches. Returns the steps that it took.
+    /// Finds each node's branch_item item and lists its branches. Returns the steps that it took.
     #[inline(always)]
     pub fn examine(&mut self, simd: impl Simd, matrix: &Matrix, packed: &mut Packed) -> usize {
         for group in 0..self.len.div_ceil(GROUP) {
@@ -248,7 +250,7 @@ impl Block {
                 keys[vector] = simd.min_low(keys[vector], key);
             }
         }
-        for item in &packed.needy {
+        for item in &packed.multiple_needs {
             let used = count(simd, &self.chosen, group, item, packed);
             let options = count(simd, &self.live, group, item, packed);
             for vector in 0..VECTORS {
@@ -275,7 +277,7 @@ fn for_each_kept(values: &[u64], test: impl Fn(u64) -> bool, mut visit: impl FnM
         for (index, &value) in values.iter().enumerate() {
             kept |= u64::from(test(value)) << (index % 64);
         }
-        for index in members(&[kept]) {
+        for index in set_bits(kept) {
             visit(chunk * 64 + index, values[index]);
         }
     }

@@ -1,4 +1,4 @@
-//! What the two algorithms have in common: the state of a partial solution.
+//! What the two algorithms have in common: the problem that a partial solution leaves.
 //!
 //! An option is *live* while it could still join the options chosen. An item is *open* while it
 //! needs more of them. An open item that needs `n` of its `k` live options has `k + 1 - n`
@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use super::bits::{Bits, Masks};
 use super::cells::Cells;
-use super::hook::Judge;
-use super::matrix::{CHUNK_WORDS, Effort, Matrix, filled, insert, members, remove};
+use super::hook::DynHook;
+use super::matrix::{CHUNK_WORDS, Matrix, StepCounter, filled, insert, members, remove};
 use super::{Algorithm, ItemId, OpenItem, OptionId};
 use crate::Stop;
 use crate::run::Meter;
 
 /// A partial solution that can be extended and taken back.
-pub(super) trait Board: Send + Sync {
+pub(super) trait Subproblem: Send + Sync {
     /// Adds a live option.
     fn choose(&mut self, option: OptionId);
     /// Takes back the option chosen last, and the exclusions made since.
@@ -27,7 +27,7 @@ pub(super) trait Board: Send + Sync {
     /// Whether some item is known to have no branch. The live options may then be out of date.
     fn is_dead(&self) -> bool;
     /// An open item with the fewest branches, and its number of live options.
-    fn scarcest(&mut self) -> Option<(usize, usize)>;
+    fn branch_item(&mut self) -> Option<(usize, usize)>;
     /// The number of live options that use an item.
     fn size(&self, item: usize) -> usize;
     /// The live option to try first for an item that has one.
@@ -36,15 +36,15 @@ pub(super) trait Board: Send + Sync {
     fn live(&self) -> &[u64];
     fn live_count(&self) -> usize;
     fn needs(&self) -> &Needs;
-    fn effort(&mut self) -> &mut Effort;
+    fn work(&mut self) -> &mut StepCounter;
 }
 
-/// A board with no option chosen. `Auto` picks by the problem alone, so that splits repeat.
-pub(super) fn new_board(
+/// A subproblem with no option chosen. `Auto` picks by the problem alone, so that splits repeat.
+pub(super) fn new_subproblem(
     matrix: &Arc<Matrix>,
     algorithm: Algorithm,
     meter: &mut Meter,
-) -> Result<Box<dyn Board>, Stop> {
+) -> Result<Box<dyn Subproblem>, Stop> {
     Ok(match resolve(matrix, algorithm) {
         Algorithm::Bits => Box::new(Bits::new(matrix, meter)?),
         _ => Box::new(Cells::new(matrix, meter)?),
@@ -53,7 +53,7 @@ pub(super) fn new_board(
 
 fn resolve(matrix: &Matrix, algorithm: Algorithm) -> Algorithm {
     /// Beyond this the bitsets fall out of the caches.
-    const MOST_BYTES: usize = 16 << 20;
+    const MAX_BYTES: usize = 16 << 20;
     if algorithm != Algorithm::Auto {
         return algorithm;
     }
@@ -66,7 +66,7 @@ fn resolve(matrix: &Matrix, algorithm: Algorithm) -> Algorithm {
     let options = matrix.options().max(1) as f64;
     let unlinked = pairs / options * (matrix.uses.len() as f64 / options);
     let bytes = Masks::bytes(matrix).saturating_add(Bits::bytes(matrix));
-    if scanned as f64 <= 2.0 * unlinked && bytes <= MOST_BYTES {
+    if scanned as f64 <= 2.0 * unlinked && bytes <= MAX_BYTES {
         Algorithm::Bits
     } else {
         Algorithm::Cells
@@ -147,43 +147,43 @@ pub(super) struct Branch {
     pub odds: f64,
 }
 
-pub(super) fn open_items(board: &dyn Board) -> impl Iterator<Item = OpenItem> {
-    let needs = board.needs();
+pub(super) fn open_items(subproblem: &dyn Subproblem) -> impl Iterator<Item = OpenItem> {
+    let needs = subproblem.needs();
     members(&needs.open).map(|item| OpenItem {
         id: ItemId(item as u32),
         need: needs.need[item] as usize,
-        options: board.size(item),
+        options: subproblem.size(item),
     })
 }
 
-/// Tells what the board's node is, with the hook's say in it.
+/// Tells what the subproblem's node is, with the hook's say in it.
 #[inline]
 pub(super) fn examine(
-    board: &mut dyn Board,
-    mut judge: Option<&mut (dyn Judge + '_)>,
+    subproblem: &mut dyn Subproblem,
+    mut hook: Option<&mut (dyn DynHook + '_)>,
 ) -> Result<Node, Stop> {
-    if board.is_dead() {
+    if subproblem.is_dead() {
         return Ok(Node::Dead);
     }
-    let Some((mut item, mut options)) = board.scarcest() else {
-        return Ok(match members(board.live()).next().map(OptionId::new) {
+    let Some((mut item, mut options)) = subproblem.branch_item() else {
+        return Ok(match members(subproblem.live()).next().map(OptionId::new) {
             Some(option) => Node::Branch(Branch { option, item: None, forced: false, odds: 0.5 }),
-            None if judge.is_none_or(|judge| judge.accept()) => Node::Solved,
+            None if hook.is_none_or(|hook| hook.accept()) => Node::Solved,
             None => Node::Dead,
         });
     };
-    let mut need = board.needs().need[item] as usize;
+    let mut need = subproblem.needs().need[item] as usize;
     if options >= need
-        && let Some(picked) = judge.as_mut().and_then(|judge| judge.pick(&mut open_items(board)))
+        && let Some(picked) = hook.as_mut().and_then(|hook| hook.pick(&mut open_items(subproblem)))
     {
         item = picked.index();
-        let open = board.needs().need.get(item).filter(|&&need| need > 0);
+        let open = subproblem.needs().need.get(item).filter(|&&need| need > 0);
         need = *open.ok_or_else(|| Stop::failed("the hook picked an item that is not open"))? as _;
-        options = board.size(item);
+        options = subproblem.size(item);
     }
     if options < need {
         return Ok(Node::Dead);
     }
     let (forced, odds) = (options == need, need as f64 / options as f64);
-    Ok(Node::Branch(Branch { option: board.first(item), item: Some(item), forced, odds }))
+    Ok(Node::Branch(Branch { option: subproblem.first(item), item: Some(item), forced, odds }))
 }

@@ -1,28 +1,28 @@
 //! Searching a small subtree at once, many nodes at a time.
 //!
-//! A walk spends most of its time on mispredicted branches. Where no hook is to see each step,
-//! a *sweep* packs the options that are still live into a few words, and takes the subtree's nodes
+//! A search spends most of its time on mispredicted branches. Where no hook is to see each step,
+//! a *batch* packs the options that are still live into a few words, and takes the subtree's nodes
 //! in blocks, one node to a vector lane, with no branch that depends on a node.
 //!
-//! A sweep is all or nothing. It has a budget of states, and one that runs out leaves the subtree
-//! to the walk. So limits and parts need know nothing of it.
+//! A batch is all or nothing. It has a budget of states, and one that runs out leaves the subtree
+//! to the search. So limits and parts need know nothing of it.
 
 mod block;
-mod pace;
 mod pack;
+mod throttle;
 
 use super::OptionId;
-use super::board::Board;
-use super::isa::{Isa, Kernel, Simd};
-use super::matrix::{Effort, Matrix, reserved};
+use super::matrix::{Matrix, StepCounter, reserved};
+use super::simd::{Isa, Kernel, Simd};
+use super::subproblem::Subproblem;
 use crate::Stop;
 use crate::run::Meter;
 use block::Block;
-use pace::{Forecast, Pace};
 use pack::{BITS, Packed};
+use throttle::{SizeEstimate, Throttle};
 
-/// The result of a sweep that was tried.
-pub(super) struct Swept {
+/// The result of a batch that was tried.
+pub(super) struct BatchResult {
     pub states: u64,
     /// `None` if it gave up.
     pub solutions: Option<u64>,
@@ -30,29 +30,29 @@ pub(super) struct Swept {
     pub stop: Option<Stop>,
 }
 
-/// A sweep that lists gives up when its solutions hold so many options.
-const MOST_LISTED: usize = 1 << 16;
+/// A batch that lists gives up when its solutions hold so many options.
+const MAX_LISTED: usize = 1 << 16;
 
-/// A sweep gives up after so many steps, however few its states, so that a stop wastes little.
-const MOST_STEPS: usize = 1 << 22;
+/// A batch gives up after so many steps, however few its states, so that a stop wastes little.
+const MAX_STEPS: usize = 1 << 22;
 
-/// A node to sweep, which has a live option and is not dead.
+/// A node to batch, which has a live option and is not dead.
 pub(super) struct Request<'a> {
     pub matrix: &'a Matrix,
-    pub board: &'a dyn Board,
+    pub subproblem: &'a dyn Subproblem,
     /// The number of options chosen.
     pub depth: usize,
-    /// The most states that the sweep may visit.
+    /// The most states that the batch may visit.
     pub budget: u64,
     /// Takes the options that each solution adds to those chosen, unless they are only counted.
     pub listed: Option<&'a mut Vec<Vec<OptionId>>>,
 }
 
-/// Decides which subtrees to sweep, and keeps the storage.
-pub(super) struct Sweeper {
-    paces: Vec<Pace>,
+/// Decides which subtrees to batch, and keeps the storage.
+pub(super) struct Batcher {
+    throttles: Vec<Throttle>,
     storage: Option<Storage>,
-    /// The memory limit has no room for sweeps.
+    /// The memory limit has no room for batches.
     refused: bool,
     isa: Isa,
 }
@@ -64,31 +64,31 @@ struct Storage {
     bytes: usize,
 }
 
-impl Default for Sweeper {
+impl Default for Batcher {
     fn default() -> Self {
-        Self { paces: Vec::new(), storage: None, refused: false, isa: Isa::best() }
+        Self { throttles: Vec::new(), storage: None, refused: false, isa: Isa::best() }
     }
 }
 
-impl Sweeper {
+impl Batcher {
     const DEPTHS: usize = 256;
 
     /// Tries to find all the solutions below a node, unless that looks a poor bet.
-    pub fn sweep(&mut self, mut request: Request<'_>, meter: &mut Meter) -> Option<Swept> {
-        let live = request.board.live_count();
+    pub fn search(&mut self, mut request: Request<'_>, meter: &mut Meter) -> Option<BatchResult> {
+        let live = request.subproblem.live_count();
         if live > BITS || self.refused {
             return None;
         }
-        self.paces.resize(Self::DEPTHS, Pace::default());
-        let pace = &mut self.paces[request.depth % Self::DEPTHS];
-        request.budget = request.budget.min(pace.budget(live)?);
+        self.throttles.resize(Self::DEPTHS, Throttle::default());
+        let throttle = &mut self.throttles[request.depth % Self::DEPTHS];
+        request.budget = request.budget.min(throttle.budget(live)?);
         if self.storage.is_none() {
             self.storage = Storage::new(request.matrix, meter);
             self.refused = self.storage.is_none();
         }
-        let swept = self.isa.run(Sweep { storage: self.storage.as_mut()?, request, meter });
-        pace.learn(live, &swept);
-        Some(swept)
+        let result = self.isa.run(BatchKernel { storage: self.storage.as_mut()?, request, meter });
+        throttle.learn(live, &result);
+        Some(result)
     }
 
     pub fn free(&mut self, meter: &mut Meter) {
@@ -137,33 +137,34 @@ impl Storage {
     }
 }
 
-struct Sweep<'a> {
+struct BatchKernel<'a> {
     storage: &'a mut Storage,
     request: Request<'a>,
     meter: &'a mut Meter,
 }
 
-impl Kernel for Sweep<'_> {
-    type Output = Swept;
+impl Kernel for BatchKernel<'_> {
+    type Output = BatchResult;
 
     #[inline(always)]
-    fn run(self, simd: impl Simd) -> Swept {
+    fn run(self, simd: impl Simd) -> BatchResult {
         let Self { storage, request, meter } = self;
-        let Request { matrix, board, budget, mut listed, .. } = request;
+        let Request { matrix, subproblem, budget, mut listed, .. } = request;
         // Packing is work too, though it visits no state.
-        let given_up = |states| Swept { states: states + BITS as u64, solutions: None, stop: None };
-        if storage.packed.pack(matrix, board).is_none() || !storage.make_room(0, meter) {
+        let given_up =
+            |states| BatchResult { states: states + BITS as u64, solutions: None, stop: None };
+        if storage.packed.pack(matrix, subproblem).is_none() || !storage.make_room(0, meter) {
             return given_up(0);
         }
-        storage.blocks[0].plant(&storage.packed);
+        storage.blocks[0].set_root(&storage.packed);
         let (mut depth, mut states, mut solutions, mut named) = (0, 0, 0, 0);
-        let (mut effort, mut all_steps) = (Effort::default(), 0);
-        let mut forecast = Some(Forecast::default());
+        let (mut work, mut all_steps) = (StepCounter::default(), 0);
+        let mut estimate = Some(SizeEstimate::default());
         loop {
             let steps = storage.blocks[depth].examine(simd, matrix, &mut storage.packed);
             all_steps += steps;
-            if let Err(stop) = effort.spend(steps, meter) {
-                return Swept { stop: Some(stop), ..given_up(states) };
+            if let Err(stop) = work.spend(steps, meter) {
+                return BatchResult { stop: Some(stop), ..given_up(states) };
             }
             let found = storage.blocks[depth].solutions().count();
             solutions += found as u64;
@@ -171,21 +172,21 @@ impl Kernel for Sweep<'_> {
                 && found > 0
             {
                 named += found * (request.depth + depth + 1);
-                if named > MOST_LISTED {
+                if named > MAX_LISTED {
                     return given_up(states);
                 }
                 let nodes = storage.blocks[depth].solutions();
                 listed.extend(nodes.map(|node| storage.path(depth, node)));
             }
-            if let Some(forecast) = &mut forecast
-                && forecast.deepen(storage.blocks[depth].branching()) > budget as f32
+            if let Some(estimate) = &mut estimate
+                && estimate.deepen(storage.blocks[depth].branching()) > budget as f32
             {
                 return given_up(states);
             }
             while !storage.blocks[depth].has_branches() {
-                forecast = None;
+                estimate = None;
                 if depth == 0 {
-                    return Swept { states, solutions: Some(solutions), stop: None };
+                    return BatchResult { states, solutions: Some(solutions), stop: None };
                 }
                 depth -= 1;
             }
@@ -195,7 +196,7 @@ impl Kernel for Sweep<'_> {
             }
             let (above, below) = storage.blocks.split_at_mut(depth);
             states += below[0].descend_from(&mut above[depth - 1], &storage.packed) as u64;
-            if states > budget || all_steps > MOST_STEPS {
+            if states > budget || all_steps > MAX_STEPS {
                 return given_up(states);
             }
         }

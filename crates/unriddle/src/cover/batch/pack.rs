@@ -8,12 +8,13 @@ use std::ops::Range;
 
 use crate::Stop;
 use crate::cover::OptionId;
-use crate::cover::board::{Board, Needs};
-use crate::cover::matrix::{Matrix, Use, members, with_room};
+use crate::cover::matrix::{Matrix, Use, members, try_with_capacity};
+use crate::cover::subproblem::{Needs, Subproblem};
+use crate::run::set_bits;
 
 pub(super) const WORDS: usize = 16;
 pub(super) const BITS: usize = WORDS * 64;
-/// The most classes of use, and the most uses, that are packed. They bound a sweep's time.
+/// The most classes of use, and the most uses, that are packed. They bound a batch's time.
 const SLOTS: usize = 2048;
 const USES: usize = 1 << 16;
 const NO_SLOT: u16 = u16::MAX;
@@ -56,7 +57,7 @@ pub(super) struct Packed {
     pub flagged: Vec<Item>,
     /// Other items that are open, and items whose room of 2 or more could run out. Their uses are
     /// counted in a second set, of the options chosen.
-    pub needy: Vec<Item>,
+    pub multiple_needs: Vec<Item>,
     pub capped: Vec<Item>,
     /// Whether an item may take several options, so that a branch must exclude those before it.
     pub multiple: bool,
@@ -86,42 +87,42 @@ impl Packed {
         let mut packed = Self {
             words: 0,
             root: [0; WORDS],
-            rows: with_room(words)?,
+            rows: try_with_capacity(words)?,
             has_row: [0; WORDS],
-            choices: with_room(words)?,
+            choices: try_with_capacity(words)?,
             terms: Vec::new(),
             flagged: Vec::new(),
-            needy: Vec::new(),
+            multiple_needs: Vec::new(),
             capped: Vec::new(),
             multiple: !matrix.exact,
-            slots: with_room(matrix.classes.len())?,
-            classes: with_room(slots)?,
-            masks: with_room(slots)?,
+            slots: try_with_capacity(matrix.classes.len())?,
+            classes: try_with_capacity(slots)?,
+            masks: try_with_capacity(slots)?,
             options: vec![OptionId(0); BITS],
         };
         packed.slots.resize(matrix.classes.len(), NO_SLOT);
         Ok(packed)
     }
 
-    /// Packs the board's node, in which each open item has a live option. `None` if it is too big.
+    /// Packs the subproblem's node, in which each open item has a live option. `None` if it is too big.
     #[inline(always)]
-    pub fn pack(&mut self, matrix: &Matrix, board: &dyn Board) -> Option<()> {
+    pub fn pack(&mut self, matrix: &Matrix, subproblem: &dyn Subproblem) -> Option<()> {
         for (class, _) in self.classes.drain(..) {
             self.slots[class as usize] = NO_SLOT;
         }
         self.masks.clear();
         self.has_row = [0; WORDS];
-        self.number(matrix, board)?;
-        self.list_items(matrix, board.needs())?;
-        self.find_clashes(matrix, board.needs());
+        self.number(matrix, subproblem)?;
+        self.list_items(matrix, subproblem.needs())?;
+        self.find_clashes(matrix, subproblem.needs());
         Some(())
     }
 
     /// Hands out the bits, and fills the mask of each class of use.
     #[inline(always)]
-    fn number(&mut self, matrix: &Matrix, board: &dyn Board) -> Option<()> {
-        let (needs, mut bits, mut used, mut options) = (board.needs(), 0, 0, [0; WORDS]);
-        for option in members(board.live()).map(|option| OptionId(option as u32)) {
+    fn number(&mut self, matrix: &Matrix, subproblem: &dyn Subproblem) -> Option<()> {
+        let (needs, mut bits, mut used, mut options) = (subproblem.needs(), 0, 0, [0; WORDS]);
+        for option in members(subproblem.live()).map(|option| OptionId(option as u32)) {
             let uses = matrix.uses_of(option);
             used += uses.len();
             if bits >= BITS || used > USES {
@@ -183,10 +184,10 @@ impl Packed {
     #[inline(always)]
     fn list_items(&mut self, matrix: &Matrix, needs: &Needs) -> Option<()> {
         self.terms.clear();
-        for items in [&mut self.flagged, &mut self.needy, &mut self.capped] {
+        for items in [&mut self.flagged, &mut self.multiple_needs, &mut self.capped] {
             items.clear();
         }
-        // Ties go to the item declared first, as in the walk.
+        // Ties go to the item declared first, as in the search.
         for (index, item) in members(&needs.open).enumerate() {
             let (slot, choice) = (usize::from(self.slots[item]), index + 1);
             let mask = self.masks.get(slot).filter(|_| choice < BITS)?;
@@ -194,7 +195,7 @@ impl Packed {
                 plane[choice] = mask[word] & plane[0];
             }
             let item = self.item(slot, choice, needs.need[item], needs.room(matrix, item));
-            if item.room == 1 { &mut self.flagged } else { &mut self.needy }.push(item);
+            if item.room == 1 { &mut self.flagged } else { &mut self.multiple_needs }.push(item);
         }
         for slot in 0..if self.multiple { self.classes.len() } else { 0 } {
             let item = self.classes[slot].0 as usize;
@@ -248,7 +249,7 @@ impl Packed {
     pub fn want_rows(&mut self, matrix: &Matrix, word: usize, options: u64) {
         let new = options & !self.has_row[word];
         self.has_row[word] |= new;
-        for bit in members(&[new]).map(|bit| (word * 64 + bit) % BITS) {
+        for bit in set_bits(new).map(|bit| (word * 64 + bit) % BITS) {
             let mut clashes = [0; WORDS];
             for used in matrix.uses_of(self.options[bit]) {
                 unite(&mut clashes, &self.masks[usize::from(self.slots[used.class as usize])]);

@@ -1,4 +1,4 @@
-//! What a strategy works with: a machine, and the record that all threads try to beat.
+//! What a strategy works with: a machine, and the incumbent that all threads try to beat.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,11 +10,11 @@ use crate::Stop;
 
 /// The best that any thread has found.
 #[derive(Debug)]
-pub(super) struct Record {
+pub(super) struct Incumbent {
     best: Mutex<Best>,
     /// The length of the shortest win, where it can be read without the lock.
     length: AtomicUsize,
-    called_off: AtomicBool,
+    interrupted: AtomicBool,
 }
 
 #[derive(Debug)]
@@ -25,10 +25,10 @@ pub(super) struct Best {
     fitness: f32,
 }
 
-impl Record {
+impl Incumbent {
     pub fn new() -> Self {
         let best = Mutex::new(Best { win: None, attempt: None, fitness: f32::NEG_INFINITY });
-        Self { best, length: AtomicUsize::new(usize::MAX), called_off: AtomicBool::new(false) }
+        Self { best, length: AtomicUsize::new(usize::MAX), interrupted: AtomicBool::new(false) }
     }
 
     /// The length to beat.
@@ -47,46 +47,46 @@ impl Record {
         if program.len() < self.length() {
             self.length.store(program.len(), Relaxed);
             best.win = Some(program);
-            self.call_off();
+            self.interrupt();
         }
     }
 
     /// Asks every thread to return, because there is something to tell the caller.
-    pub fn call_off(&self) {
-        self.called_off.store(true, Relaxed);
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Relaxed);
     }
 
-    pub fn call_on(&self) {
-        self.called_off.store(false, Relaxed);
+    pub fn clear_interrupt(&self) {
+        self.interrupted.store(false, Relaxed);
     }
 
     #[inline]
-    pub fn is_called_off(&self) -> bool {
-        self.called_off.load(Relaxed)
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
     }
 }
 
 /// One thread's means of trying programs and reporting them.
-pub(super) struct Lab<'a, G> {
+pub(super) struct Evaluator<'a, G> {
     pub machine: Machine<'a, G>,
-    pub record: &'a Record,
+    pub incumbent: &'a Incumbent,
     /// The best attempt's fitness when this thread last looked, which spares it the lock.
     fitness_to_beat: f32,
 }
 
-impl<'a, G: Game> Lab<'a, G> {
-    pub fn new(machine: Machine<'a, G>, record: &'a Record) -> Self {
-        Self { machine, record, fitness_to_beat: f32::NEG_INFINITY }
+impl<'a, G: Game> Evaluator<'a, G> {
+    pub fn new(machine: Machine<'a, G>, incumbent: &'a Incumbent) -> Self {
+        Self { machine, incumbent, fitness_to_beat: f32::NEG_INFINITY }
     }
 
     /// Whether a strategy whose turn lasts until `last_run` may start on something new.
     #[inline]
-    pub fn goes_on(&self, last_run: u64) -> bool {
-        self.machine.runs < last_run && !self.record.is_called_off()
+    pub fn may_continue(&self, last_run: u64) -> bool {
+        self.machine.runs < last_run && !self.incumbent.is_interrupted()
     }
 
     pub fn report(&self, win: Program) {
-        self.record.offer(win);
+        self.incumbent.offer(win);
     }
 
     /// Keeps the program of a run that has not won, if it is the best attempt so far.
@@ -94,7 +94,7 @@ impl<'a, G: Game> Lab<'a, G> {
     pub fn report_attempt(&mut self, run: &Run<G::World>, program: impl FnOnce() -> Program) {
         let fitness = self.machine.game.fitness(&run.world, run.steps);
         if fitness > self.fitness_to_beat {
-            let mut best = self.record.best();
+            let mut best = self.incumbent.best();
             if fitness > best.fitness {
                 (best.attempt, best.fitness) = (Some(program()), fitness);
             }
@@ -109,8 +109,8 @@ impl<'a, G: Game> Lab<'a, G> {
         let won = self.machine.run::<false>(code, &mut run)? == Halt::Won;
         if !won {
             self.report_attempt(&run, || code.program());
-        } else if length < self.record.length() {
-            self.report(self.machine.grammar.house(&code.program()));
+        } else if length < self.incumbent.length() {
+            self.report(self.machine.grammar.place_helpers(&code.program()));
         }
         Ok((won, run))
     }

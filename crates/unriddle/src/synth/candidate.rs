@@ -6,9 +6,12 @@ use super::Program;
 use super::code::{Code, FUNCTIONS, STRIDE, Slot};
 use super::grammar::Grammar;
 
-pub(super) type Random = rand_xoshiro::Xoshiro256PlusPlus;
+pub(super) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
+/// Nearly two edits a mutation on average, since a useful change often needs two at once.
 const CHANCE_OF_ANOTHER_EDIT: f32 = 0.45;
+/// An edit may not apply, and in a tiny language none may.
+const MAX_EDIT_ATTEMPTS: usize = 16;
 
 #[derive(Clone, Copy)]
 enum Edit {
@@ -23,8 +26,9 @@ enum Edit {
 }
 
 impl Edit {
+    /// Insertions lead, because a walk starts from the empty program.
     #[inline]
-    fn any(random: &mut Random) -> Self {
+    fn any(random: &mut Rng) -> Self {
         match random.random_range(0..100u32) {
             0..30 => Self::Insert,
             30..45 => Self::Remove,
@@ -40,29 +44,33 @@ impl Edit {
 
 /// A program with every slot decided. Its edits keep the given slots and the capacities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Draft {
+pub(super) struct Candidate {
     pub code: Code,
     lengths: [u8; FUNCTIONS],
 }
 
-impl Draft {
+impl Candidate {
     pub fn new(program: &Program) -> Self {
         let lengths = std::array::from_fn(|function| program.function(function).len() as u8);
         Self { code: Code::new(program, Slot::END), lengths }
     }
 
     /// The given slots, and then a random number of random ones in each function.
-    pub fn random(grammar: &Grammar, random: &mut Random) -> Self {
-        let mut draft = Self::new(&grammar.given);
+    pub fn random(grammar: &Grammar, random: &mut Rng) -> Self {
+        let mut candidate = Self::new(&grammar.given);
         for function in 0..FUNCTIONS {
             let room = grammar.capacities[function] - grammar.given_slots[function];
             for _ in 0..random.random_range(0..=room) {
                 if let Some(slot) = any_slot(grammar, random) {
-                    draft.insert(grammar, function * STRIDE + draft.length_of(function), slot);
+                    candidate.insert(
+                        grammar,
+                        function * STRIDE + candidate.length_of(function),
+                        slot,
+                    );
                 }
             }
         }
-        draft
+        candidate
     }
 
     #[inline]
@@ -105,7 +113,7 @@ impl Draft {
         slot
     }
 
-    /// Replaces a function's slots from `place` on by another draft's from `from` on, as far as
+    /// Replaces a function's slots from `place` on by another candidate's from `from` on, as far as
     /// they fit.
     pub fn splice(
         &mut self,
@@ -124,9 +132,8 @@ impl Draft {
 
     /// Makes one random edit, and often a few more.
     #[inline]
-    pub fn mutate(&mut self, grammar: &Grammar, random: &mut Random) {
-        // An edit may not apply, and in a tiny language none may.
-        for _ in 0..16 {
+    pub fn mutate(&mut self, grammar: &Grammar, random: &mut Rng) {
+        for _ in 0..MAX_EDIT_ATTEMPTS {
             if self.edit(grammar, random).is_some()
                 && random.random::<f32>() >= CHANCE_OF_ANOTHER_EDIT
             {
@@ -135,7 +142,7 @@ impl Draft {
         }
     }
 
-    fn edit(&mut self, grammar: &Grammar, random: &mut Random) -> Option<()> {
+    fn edit(&mut self, grammar: &Grammar, random: &mut Rng) -> Option<()> {
         let edit = Edit::any(random);
         let address = self.any_address(grammar, random, matches!(edit, Edit::Insert))?;
         let old = self.code[address];
@@ -143,7 +150,7 @@ impl Draft {
             Edit::Insert => {
                 let new = any_slot(grammar, random)?;
                 self.insert(grammar, address, new);
-                self.furnish(grammar, random, new);
+                self.fill_empty_callee(grammar, random, new);
             }
             Edit::Remove => _ = self.remove(address),
             Edit::NewCondition | Edit::NewCommand | Edit::Replace => {
@@ -154,7 +161,7 @@ impl Draft {
                     _ => new,
                 };
                 (new != old).then(|| self.code[address] = new)?;
-                self.furnish(grammar, random, new);
+                self.fill_empty_callee(grammar, random, new);
             }
             Edit::Swap => {
                 let other = self.any_address(grammar, random, false)?;
@@ -172,7 +179,7 @@ impl Draft {
     }
 
     /// Gives a slot or two to an empty function that `slot` calls, so that the call matters.
-    fn furnish(&mut self, grammar: &Grammar, random: &mut Random, slot: Slot) -> Option<()> {
+    fn fill_empty_callee(&mut self, grammar: &Grammar, random: &mut Rng, slot: Slot) -> Option<()> {
         if let Some(callee) = slot.callee().filter(|&callee| self.lengths[callee] == 0) {
             for _ in 0..2 {
                 self.insert(grammar, callee * STRIDE, any_slot(grammar, random)?);
@@ -183,7 +190,7 @@ impl Draft {
 
     /// Moves a few slots into an empty helper, and calls it in their place. The run stays the
     /// same, but later edits can use the helper again.
-    fn extract(&mut self, grammar: &Grammar, random: &mut Random, address: usize) -> Option<()> {
+    fn extract(&mut self, grammar: &Grammar, random: &mut Rng, address: usize) -> Option<()> {
         let helper = grammar.helpers.get(random.random_range(0..grammar.helpers.len().max(1)));
         let helper = *helper.filter(|&&helper| self.lengths[helper] == 0)?;
         let following = self.length_of(address / STRIDE) - address % STRIDE;
@@ -196,7 +203,7 @@ impl Draft {
 
     /// A random editable slot or, if `gap`, a place for a new one in a function that is in use.
     #[inline]
-    fn any_address(&self, grammar: &Grammar, random: &mut Random, gap: bool) -> Option<usize> {
+    fn any_address(&self, grammar: &Grammar, random: &mut Rng, gap: bool) -> Option<usize> {
         let places: [usize; FUNCTIONS] = std::array::from_fn(|function| {
             let length = self.length_of(function);
             let unused = length == 0 && grammar.is_helper(function);
@@ -233,7 +240,7 @@ impl Draft {
 }
 
 #[inline]
-fn any_slot(grammar: &Grammar, random: &mut Random) -> Option<Slot> {
+fn any_slot(grammar: &Grammar, random: &mut Rng) -> Option<Slot> {
     let words = grammar.vocabulary.len() as u32;
     (words > 0).then(|| grammar.vocabulary[random.random_range(0..words) as usize])
 }
