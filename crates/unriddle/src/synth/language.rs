@@ -114,7 +114,13 @@ impl Language {
         })
     }
 
-    pub(super) fn allows(&self, instruction: Instruction) -> bool {
+    /// The number of slots of each function.
+    pub fn capacities(&self) -> &[usize] {
+        &self.capacities
+    }
+
+    /// Whether a slot may hold this instruction.
+    pub fn allows(&self, instruction: Instruction) -> bool {
         instruction.condition.is_none_or(|condition| condition < self.conditions.len())
             && match instruction.command {
                 Command::Act(action) => self.actions.contains(&action),

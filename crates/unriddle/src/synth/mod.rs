@@ -19,6 +19,7 @@ mod program;
 mod shrink;
 mod sketch;
 mod solver;
+mod trace;
 mod worker;
 
 pub use game::Game;
@@ -27,3 +28,4 @@ pub use language::Language;
 pub use parts::{Part, Worked};
 pub use program::{Command, Instruction, Program};
 pub use solver::Solver;
+pub use trace::{Ending, Trace};

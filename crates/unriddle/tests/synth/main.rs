@@ -4,3 +4,4 @@ mod limits;
 mod proofs;
 mod strategies;
 mod toy;
+mod trace;
