@@ -1,21 +1,23 @@
 //! Questions to one puzzle or a batch, and new puzzles.
 
 use std::io;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use unriddle::Cancel;
-use unriddle_puzzles::advice::{Grade, Order, Unmade};
-use unriddle_puzzles::ask::Question;
-use unriddle_puzzles::batch::{self, Chunks, Gathered, Sink};
-use unriddle_puzzles::input::{Feed, Item, Source};
-use unriddle_puzzles::{generate as generator, kinds};
+use unriddle::{Cancel, Stop};
+use unriddle_driver::batch::{self, Chunks, Sink};
+use unriddle_driver::feed::{Feed, Item};
+use unriddle_driver::generate::Generator;
+use unriddle_driver::request::Question;
+use unriddle_driver::run::FeedChunks;
+use unriddle_driver::source::Source;
+use unriddle_kit::{GenerateOptions, Grade, Named, Size, Stage};
+use unriddle_puzzles::registry;
 
 use crate::errors::{PuzzleError, stopped};
 use crate::interrupt::interruptible;
-use crate::result::{Reported, Shelf};
+use crate::result::{Reported, SharedItems};
 use crate::settings::{Input, Settings, parse, require_among};
 
 /// What was left out of the sources, and why.
@@ -40,11 +42,13 @@ pub fn ask_one(py: Python<'_>, input: Input, settings: &str) -> PyResult<(Report
     let (request, options) = (settings.request(&cancel), settings.read_options()?);
     let sources = [input.into()];
     interruptible(py, &cancel, || {
-        let mut feed = Feed::new(&sources, &options, &request.limits);
+        let mut feed = Feed::new(registry(), &sources, &options, &request.limits);
         let item = only(&mut feed)?.into_owned();
-        let report = request.ask(&item, request.thread_count(), &mut |_| ControlFlow::Continue(()));
+        let report = request.ask(&item, request.thread_count());
         let answer = match &request.question {
-            Question::Verify(answer) | Question::Hint(answer) => Some(answer.as_str()),
+            Question::Verify(answer) | Question::Hint { partial: answer, .. } => {
+                Some(answer.as_str())
+            }
             _ => None,
         };
         Ok((
@@ -55,21 +59,23 @@ pub fn ask_one(py: Python<'_>, input: Input, settings: &str) -> PyResult<(Report
 }
 
 /// Chunks that outlive the batch, so that each result keeps its puzzle.
-struct Shelves<'f, 'a> {
-    gathered: Gathered<'f, 'a>,
+struct SharedChunks<'f, 'a> {
+    chunks: FeedChunks<'f, 'a>,
     is_joined: bool,
 }
 
-impl Chunks for Shelves<'_, '_> {
-    type Item = Shelf;
+impl Chunks for SharedChunks<'_, '_> {
+    type Item = SharedItems;
 
-    fn chunk(&mut self, most: usize) -> Vec<Shelf> {
+    fn chunk(&mut self, most: usize) -> Vec<SharedItems> {
         let is_joined = self.is_joined;
-        let own = |item: Item| match is_joined {
-            true => Item { source: format!("text[{}]", item.ordinal).into(), index: 1, ..item },
-            false => item.into_owned(),
+        let own = |mut item: Item| {
+            if is_joined {
+                (item.source, item.index) = (format!("text[{}]", item.ordinal).into(), 1);
+            }
+            item.into_owned()
         };
-        let mut items: Vec<_> = self.gathered.chunk(most).into_iter().map(own).collect();
+        let mut items: Vec<_> = self.chunks.chunk(most).into_iter().map(own).collect();
         items.shrink_to_fit();
         if items.is_empty() { Vec::new() } else { vec![Arc::new(items)] }
     }
@@ -106,18 +112,13 @@ pub fn ask_many(
     let sources: Vec<Source> = inputs.into_iter().map(Into::into).collect();
     let (pages, warnings) = interruptible(py, &cancel, || {
         let (mut feed, mut pages) =
-            (Feed::new(&sources, &options, &request.limits), Pages::default());
-        let mut shelves = Shelves { gathered: Gathered(&mut feed, &request), is_joined };
-        batch::run(&mut shelves, request.thread_count(), &mut pages, |chunk, outlet| {
-            let (shelf, page) = (&chunk[0], &mut outlet.page);
-            let items = (**shelf).as_ref();
-            page.reserve_exact(items.len());
-            let _ = request.ask_each(items, outlet.threads, &mut |_, report, is_last| {
-                if is_last {
-                    page.push(Reported::new(shelf, page.len(), report.clone()));
-                }
-                ControlFlow::Continue(())
-            });
+            (Feed::new(registry(), &sources, &options, &request.limits), Pages::default());
+        let mut chunks = SharedChunks { chunks: FeedChunks(&mut feed, &request), is_joined };
+        batch::run(&mut chunks, request.thread_count(), &mut pages, |chunk, writer| {
+            let verdicts = request.verdicts((*chunk[0]).as_ref(), writer.threads).into_iter();
+            let results =
+                verdicts.enumerate().map(|(place, it)| Reported::new(&chunk[0], place, it));
+            writer.page.extend(results);
         })?;
         Ok((pages.0, feed.warnings().to_vec()))
     })?;
@@ -133,33 +134,30 @@ pub fn generate(
 ) -> PyResult<(u64, String, String, Option<&'static str>)> {
     let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
     let refuse = PyValueError::new_err::<String>;
-    let kind = kinds::named(settings.kind.as_deref().unwrap_or_default()).map_err(refuse)?;
-    let format = settings.format.as_deref().unwrap_or(kind.about().formats[0]);
-    kind.about().require_format(format).map_err(refuse)?;
-    let limits = settings.request(&cancel).task(kind.about(), 1).map_err(refuse)?.limits;
-    let grade = require_among("difficulty", &settings.difficulty, &Grade::ALL.map(Grade::name))?;
-    let order = Order {
-        size: settings.size,
-        grade: grade.map(|place| Grade::ALL[place]),
-        symmetry: settings.symmetry.clone(),
-        boxes: settings.boxes,
-    };
-    let seed = settings.seed.unwrap_or_else(generator::fresh_seed);
+    let kind = registry().named(settings.kind.as_deref().unwrap_or_default()).map_err(refuse)?;
+    let grade =
+        require_among("difficulty", &settings.difficulty, Grade::ALL.iter().map(|(_, name)| name))?;
+    let mut options = GenerateOptions::default();
+    options.size = settings.size.map(|(width, height)| Size(width, height));
+    options.grade = grade.map(|place| Grade::ALL[place].0);
+    options.options = settings.options(Stage::Generate);
+    let (format, request) = (settings.format.as_deref(), settings.request(&cancel));
+    let generator =
+        Generator::new(kind, options, format, settings.seed, &request).map_err(refuse)?;
     let make = || {
-        let item = generator::nth(kind, &order, seed, 0, &limits)?;
-        let text = item.convert(format).map_err(Unmade::Refused)?;
-        let grade = item.puzzle().map_err(Unmade::Refused)?.1.grade(&limits)?;
+        let item = generator.nth(0)?;
+        let text = generator.text(&item)?.trim_end_matches('\n').to_owned();
         Ok((
-            seed,
-            format.to_owned(),
-            text.trim_end_matches('\n').to_owned(),
-            grade.map(Grade::name),
+            generator.seed,
+            generator.format.clone(),
+            text,
+            generator.grade(&item)?.map(Grade::name),
         ))
     };
     interruptible(py, &cancel, || {
-        make().map_err(|unmade| match unmade {
-            Unmade::Refused(why) => refuse(why),
-            Unmade::Stopped(stop) => stopped(&stop, None),
+        make().map_err(|stop| match stop {
+            Stop::Failed(why) => refuse(why.to_string()),
+            stop => stopped(&stop, None),
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use unriddle::Stop;
-use unriddle_puzzles::report::Reason;
+use unriddle_driver::Reason;
 
 pyo3::import_exception!(unriddle._errors, PuzzleError);
 pyo3::import_exception!(unriddle._errors, JobError);

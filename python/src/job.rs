@@ -1,6 +1,6 @@
 //! The two ends of a job on a cluster: the driver's account of it, and a worker.
 //!
-//! A *bundle* of assignments goes out as JSON, and an *outturn* comes back.
+//! A *bundle* of assignments goes out as JSON, and a *reply* comes back.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,15 +9,17 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use unriddle::{Cancel, Stats};
-use unriddle_puzzles::input::{Feed, Item, Source};
-use unriddle_puzzles::job::{self, Assignment, Brief, Finding, Subject};
-use unriddle_puzzles::prose;
-use unriddle_puzzles::report::{Reason, Report};
+use unriddle_draw::quantity;
+use unriddle_driver::Reason;
+use unriddle_driver::feed::{Feed, Item};
+use unriddle_driver::job::{self, Assignment, Finding, JobInput, JobSpec};
+use unriddle_driver::source::Source;
+use unriddle_puzzles::registry;
 
 use crate::ask::only;
 use crate::errors::{JobError, PuzzleError, stopped};
 use crate::interrupt::{interruptible, watched};
-use crate::result::{Reported, Shelf};
+use crate::result::{Reported, SharedItems};
 use crate::settings::{Input, Settings, parse};
 
 fn json(value: &impl Serialize) -> PyResult<String> {
@@ -33,7 +35,7 @@ struct Bundle {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Outturn {
+struct Reply {
     findings: Vec<Finding>,
     /// The assignments for which there was no time.
     untouched: Vec<Assignment>,
@@ -44,10 +46,10 @@ struct Outturn {
 /// The driver's end.
 #[pyclass(module = "unriddle._native")]
 pub struct Job {
-    subject: Subject,
+    input: JobInput,
     job: job::Job,
     /// The puzzles again, for the results to keep.
-    shelf: Shelf,
+    shared: SharedItems,
     started: Instant,
     time_limit: Option<Duration>,
     states: u64,
@@ -73,24 +75,26 @@ impl Job {
         let (request, options) = (settings.request(&cancel), settings.read_options()?);
         let sources: Vec<Source> = inputs.into_iter().map(Into::into).collect();
         interruptible(py, &cancel, || {
-            let mut feed = Feed::new(&sources, &options, &request.limits);
+            let mut feed = Feed::new(registry(), &sources, &options, &request.limits);
             let items = if many { feed.by_ref().collect() } else { vec![only(&mut feed)?] };
-            let shelf = Arc::new(items.into_iter().map(Item::into_owned).collect::<Vec<_>>());
-            let brief = Brief::new(&sources, &options, &request);
-            let subject = brief.and_then(Subject::read).map_err(PuzzleError::new_err)?;
+            let shared = Arc::new(items.into_iter().map(Item::into_owned).collect::<Vec<_>>());
+            let spec = JobSpec::new(&sources, &options, &request);
+            let input = spec
+                .and_then(|spec| JobInput::read(registry(), spec))
+                .map_err(PuzzleError::new_err)?;
             // What is refused after this is the folder's fault.
-            job::Worker::new(&subject, &request).map_err(PuzzleError::new_err)?;
-            let job = match job::Job::open(&subject, &request, folder.as_deref(), None) {
+            job::Worker::new(&input, &request).map_err(PuzzleError::new_err)?;
+            let job = match job::Job::open(&input, &request, folder.as_deref(), None) {
                 Ok(job) => job,
                 Err(job::JobError::Refused(why)) => return Err(JobError::new_err(why)),
                 Err(job::JobError::Stopped(stop)) => return Err(stopped(&stop, None)),
             };
             Ok(Self {
                 // In a batch, the time is for each puzzle.
-                time_limit: settings.limits().time_limit().filter(|_| !subject.is_batch()),
-                subject,
+                time_limit: settings.limits().time_limit().filter(|_| !input.is_batch()),
+                input,
                 job,
-                shelf,
+                shared,
                 started: Instant::now(),
                 states: 0,
                 reason: None,
@@ -100,8 +104,8 @@ impl Job {
     }
 
     /// All that a worker needs, as JSON.
-    fn brief(&self) -> PyResult<String> {
-        json(self.subject.brief())
+    fn spec(&self) -> PyResult<String> {
+        json(&self.input.spec)
     }
 
     /// How many assignments wait for a worker.
@@ -124,10 +128,10 @@ impl Job {
         (!bundle.assignments.is_empty()).then(|| json(&bundle)).transpose()
     }
 
-    /// Enters an outturn, and gives the number of its findings and the seconds that they took.
-    fn settle(&mut self, py: Python<'_>, outturn: &str) -> PyResult<(usize, f64)> {
+    /// Enters a reply, and gives the number of its findings and the seconds that they took.
+    fn settle(&mut self, py: Python<'_>, reply: &str) -> PyResult<(usize, f64)> {
         py.detach(|| {
-            let Outturn { findings, untouched, seconds, reason } = parse(outturn)?;
+            let Reply { findings, untouched, seconds, reason } = parse(reply)?;
             let done = findings.len();
             for finding in findings {
                 self.states = self.states.saturating_add(finding.states());
@@ -151,9 +155,9 @@ impl Job {
     /// so it shows its bounds.
     fn summary(&self) -> String {
         let mut clauses = Vec::new();
-        if !self.subject.is_batch() {
-            self.job.report(&self.subject, None, &mut |_, report| {
-                clauses.extend(report.count.map(|count| prose::quantity(count, "solutions")));
+        if !self.input.is_batch() {
+            self.job.verdicts(&self.input, None, &mut |_, report| {
+                clauses.extend(report.count.map(|count| quantity(count, "solutions")));
                 clauses.extend(report.cost.map(|cost| format!("best {cost}")));
                 clauses.extend(report.lower_bound.map(|bound| format!("none below {bound}")));
             });
@@ -166,13 +170,13 @@ impl Job {
 
     /// One result, or one for each puzzle of a batch.
     fn results(&self, many: bool) -> PyResult<Vec<Reported>> {
-        let mut reports: Vec<Report> = Vec::new();
-        self.job.report(&self.subject, self.reason, &mut |_, report| reports.push(report.clone()));
-        if reports.len() != (*self.shelf).as_ref().len() {
+        let mut reports = Vec::new();
+        self.job.verdicts(&self.input, self.reason, &mut |_, report| reports.push(report));
+        if reports.len() != (*self.shared).as_ref().len() {
             return Err(JobError::new_err("the input changed while it was being read"));
         }
         let results = reports.into_iter().enumerate();
-        let results = results.map(|(place, report)| Reported::new(&self.shelf, place, report));
+        let results = results.map(|(place, report)| Reported::new(&self.shared, place, report));
         results.map(|result| if many { Ok(result) } else { result.or_raise() }).collect()
     }
 }
@@ -180,21 +184,21 @@ impl Job {
 /// A worker's end. Its threads share it.
 #[pyclass(frozen, module = "unriddle._native")]
 pub struct Worker {
-    subject: Subject,
+    input: JobInput,
     settings: Settings,
 }
 
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(py: Python<'_>, brief: &str, settings: &str) -> PyResult<Self> {
+    fn new(py: Python<'_>, spec: &str, settings: &str) -> PyResult<Self> {
         py.detach(|| {
-            let subject = Subject::read(parse(brief)?).map_err(PuzzleError::new_err)?;
-            Ok(Self { subject, settings: parse(settings)? })
+            let input = JobInput::read(registry(), parse(spec)?).map_err(PuzzleError::new_err)?;
+            Ok(Self { input, settings: parse(settings)? })
         })
     }
 
-    /// Works on a bundle, starting no assignment after `seconds`, and gives the outturn. `look` is
+    /// Works on a bundle, starting no assignment after `seconds`, and gives the reply. `look` is
     /// called now and then, and ends the work by raising.
     fn work(
         &self,
@@ -208,23 +212,23 @@ impl Worker {
         let look = |py: Python<'_>| look.call0(py).map(drop);
         watched(py, &cancel, look, || {
             let Bundle { assignments, states, elapsed } = parse(bundle)?;
-            let worker = job::Worker::new(&self.subject, &request).map_err(JobError::new_err)?;
+            let worker = job::Worker::new(&self.input, &request).map_err(JobError::new_err)?;
             let (started, mut spent) = (Instant::now(), Stats::default());
-            let (mut assignments, mut outturn) = (assignments.into_iter(), Outturn::default());
+            let (mut assignments, mut reply) = (assignments.into_iter(), Reply::default());
             spent.states = states;
             for assignment in assignments.by_ref() {
                 spent.elapsed = elapsed + started.elapsed();
                 let (finding, stop) =
                     worker.work(&assignment, &spent).map_err(JobError::new_err)?;
                 spent.states = spent.states.saturating_add(finding.states());
-                outturn.findings.push(finding);
-                outturn.reason = stop.as_ref().map(Into::into);
-                outturn.seconds = started.elapsed().as_secs_f64();
-                if stop.is_some() || outturn.seconds >= seconds {
+                reply.findings.push(finding);
+                reply.reason = stop.as_ref().map(Into::into);
+                reply.seconds = started.elapsed().as_secs_f64();
+                if stop.is_some() || reply.seconds >= seconds {
                     break;
                 }
             }
-            json(&Outturn { untouched: assignments.collect(), ..outturn })
+            json(&Reply { untouched: assignments.collect(), ..reply })
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A report as a Python object. Its fields become Python values only when they are read, so a
+//! A verdict as a Python object. Its fields become Python values only when they are read, so a
 //! batch costs one object a puzzle.
 
 use std::sync::Arc;
@@ -9,69 +9,76 @@ use pyo3::types::{PyDict, PyTuple};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use unriddle::Limits;
-use unriddle_puzzles::draw::Picture;
-use unriddle_puzzles::input::{Fault, Feed, Item, ReadOptions, Source};
-use unriddle_puzzles::puzzle::Entry;
-use unriddle_puzzles::report::{Record, Report, Severity, Status};
-use unriddle_puzzles::{kinds, prose};
+use unriddle_draw::{Picture, escape_control};
+use unriddle_driver::feed::{Feed, Item, ReadOptions};
+use unriddle_driver::picture::picture;
+use unriddle_driver::report::Record;
+use unriddle_driver::source::Source;
+use unriddle_driver::verdict::{Severity, Verdict};
+use unriddle_driver::{Report, text};
+use unriddle_kit::dynamic::AnyPuzzle;
+use unriddle_kit::{Entry, Fault};
+use unriddle_puzzles::registry;
 
 use crate::errors::{PuzzleError, word};
 use crate::settings::parse;
 
 /// Items that stay alive for as long as a result on any of them.
-pub type Shelf = Arc<dyn AsRef<[Item<'static>]> + Send + Sync>;
+pub type SharedItems = Arc<dyn AsRef<[Item<'static>]> + Send + Sync>;
 
 /// What is known of one puzzle, with the fields of the command line's JSON.
 ///
 /// It is true where the command line would exit with 0, and `str` gives that command's text.
 #[pyclass(frozen, name = "Result", module = "unriddle")]
 pub struct Reported {
-    shelf: Shelf,
+    items: SharedItems,
     place: usize,
     /// Boxed, so that a batch does not copy it from its page to its Python object.
-    report: Box<Report>,
+    verdict: Box<Verdict>,
     /// The answer that was judged, for the picture.
     answer: Option<Box<str>>,
 }
 
 impl Reported {
-    pub fn new(shelf: &Shelf, place: usize, report: Report) -> Self {
-        Self { shelf: Arc::clone(shelf), place, report: Box::new(report), answer: None }
+    pub fn new(items: &SharedItems, place: usize, verdict: Verdict) -> Self {
+        Self { items: Arc::clone(items), place, verdict: Box::new(verdict), answer: None }
     }
 
     /// A result that shares its item with no other.
-    pub fn alone(item: Item<'static>, report: Report, answer: Option<&str>) -> Self {
+    pub fn alone(item: Item<'static>, verdict: Verdict, answer: Option<&str>) -> Self {
         Self {
-            shelf: Arc::new([item]),
+            items: Arc::new([item]),
             place: 0,
-            report: Box::new(report),
+            verdict: Box::new(verdict),
             answer: answer.map(Into::into),
         }
     }
 
     /// Outside a batch, a puzzle that is invalid is an exception.
     pub fn or_raise(self) -> PyResult<Self> {
-        match self.report.error.clone() {
-            Some(error) if self.report.is_bug => Err(PyRuntimeError::new_err(error)),
-            Some(error) if self.report.status == Status::Invalid => {
-                Err(PuzzleError::new_err(error))
-            }
-            _ => Ok(self),
+        match (self.verdict.error().map(str::to_owned), self.verdict.severity(None)) {
+            (Some(error), Severity::Bug) => Err(PyRuntimeError::new_err(error)),
+            (Some(error), _) => Err(PuzzleError::new_err(error)),
+            (None, _) => Ok(self),
         }
     }
 
+    fn report(&self) -> Report {
+        Verdict::clone(&self.verdict).into()
+    }
+
     fn item(&self) -> &Item<'static> {
-        &(*self.shelf).as_ref()[self.place]
+        &(*self.items).as_ref()[self.place]
     }
 
     fn picture(&self) -> Result<Picture<'_>, String> {
-        let after_hint = self.report.details.get("answer").and_then(Value::as_str);
-        let answer = self.report.solution.as_deref().or(after_hint).or(self.answer.as_deref());
-        Picture::judged(self.item(), answer, &self.report)
+        let after_hint = self.verdict.step().map(|step| step.answer.as_str());
+        let answer = self.verdict.solution.as_deref().or(after_hint).or(self.answer.as_deref());
+        picture(self.item(), answer, Some(&self.verdict))
     }
 
     fn record(&self) -> Value {
-        json!(Record::new(self.item(), &self.report))
+        json!(Record::new(self.item(), self.report()))
     }
 }
 
@@ -84,7 +91,7 @@ impl Reported {
     /// The kind of puzzle, unless that could not be told.
     #[getter]
     fn kind(&self) -> Option<&'static str> {
-        self.item().kind.map(|kind| kind.about().name)
+        self.item().kind_name()
     }
 
     /// The file's path, or `text`.
@@ -108,55 +115,55 @@ impl Reported {
     /// How much is known. It is never stronger than the proof.
     #[getter]
     fn status(&self) -> &'static str {
-        self.report.status.name()
+        self.verdict.status.name()
     }
 
     /// A solution that the checker has accepted, in the kind's notation.
     #[getter]
     fn solution(&self) -> Option<&str> {
-        self.report.solution.as_deref()
+        self.verdict.solution.as_deref()
     }
 
     /// The cost of the solution or answer.
     #[getter]
     fn cost(&self) -> Option<u64> {
-        self.report.cost
+        self.verdict.cost
     }
 
     /// A cost that no solution is below.
     #[getter]
     fn lower_bound(&self) -> Option<u64> {
-        self.report.lower_bound
+        self.verdict.lower_bound
     }
 
     /// The number of solutions: exact if the status is `counted`, and otherwise a lower bound.
     #[getter]
     fn count(&self) -> Option<u128> {
-        self.report.count
+        self.verdict.count
     }
 
     /// What ended the search early.
     #[getter]
     fn reason(&self) -> Option<String> {
-        self.report.reason.map(word)
+        self.verdict.reason.map(word)
     }
 
     /// Where and why the input is no puzzle.
     #[getter]
     fn error(&self) -> Option<&str> {
-        self.report.error.as_deref()
+        self.verdict.error()
     }
 
     /// Facts that only some kinds or questions have, as a new dictionary.
     #[getter]
     fn details<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        loads(py, json!(self.report.details).to_string())
+        loads(py, json!(self.report().details).to_string())
     }
 
     /// The work done, if there was a search.
     #[getter]
     fn stats(&self) -> Option<Stats> {
-        self.report.stats.as_ref().map(|stats| Stats {
+        self.verdict.stats.as_ref().map(|stats| Stats {
             states: stats.states,
             seconds: stats.elapsed.as_secs_f64(),
             memory: stats.memory,
@@ -166,9 +173,9 @@ impl Reported {
 
     /// The command line's JSON object, with `count` as an `int`.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let json = serde_json::to_string(&Record::new(self.item(), &self.report));
+        let json = serde_json::to_string(&Record::new(self.item(), self.report()));
         let fields = loads(py, json.unwrap_or_default())?.cast_into::<PyDict>()?;
-        if let Some(count) = self.report.count {
+        if let Some(count) = self.verdict.count {
             fields.set_item("count", count)?;
         }
         Ok(fields)
@@ -187,11 +194,11 @@ impl Reported {
     /// A notebook shows the text where there is no picture. It does for a count too, whose number
     /// can then be copied.
     fn _repr_svg_(&self, py: Python<'_>) -> Option<String> {
-        self.report.count.is_none().then(|| self.svg(py).ok()).flatten()
+        self.verdict.count.is_none().then(|| self.svg(py).ok()).flatten()
     }
 
     fn __bool__(&self) -> bool {
-        self.report.severity(None) == Severity::Success
+        self.verdict.severity(None) == Severity::Success
     }
 
     /// Results are equal if they say the same, whatever work it took.
@@ -205,13 +212,13 @@ impl Reported {
     }
 
     fn __str__(&self) -> String {
-        let (item, report) = (self.item(), &self.report);
-        if let Some(error) = &report.error {
-            return format!("{}invalid: {}", prose::REMARK, prose::harmless(error));
+        let (item, verdict) = (self.item(), &self.verdict);
+        if let Some(error) = verdict.error() {
+            return format!("{}invalid: {}", text::REMARK, escape_control(error));
         }
-        let heading = prose::heading(item, false).unwrap_or_default();
-        let answer = prose::answer(item, report).unwrap_or_default();
-        (heading + &answer + &prose::verdict(item, report)).trim_end().to_owned()
+        let heading = text::heading(item, false).unwrap_or_default();
+        let answer = text::answer(item, verdict).unwrap_or_default();
+        (heading + &answer + &text::verdict(item, verdict)).trim_end().to_owned()
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -243,10 +250,10 @@ fn written(item: &Item) -> Option<String> {
 }
 
 /// The first puzzle of a text of a known kind.
-fn read_back(kind: Option<&str>, text: &str) -> Entry {
+fn read_back(kind: Option<&str>, text: &str) -> Entry<Box<dyn AnyPuzzle>> {
     let sources = [Source::text("text", text)];
     let options = ReadOptions { kind: kind.map(str::to_owned), ..ReadOptions::default() };
-    let item = Feed::new(&sources, &options, &Limits::none()).next();
+    let item = Feed::new(registry(), &sources, &options, &Limits::none()).next();
     item.map_or_else(|| Entry::invalid(Fault::new("there is no puzzle")), |item| item.entry)
 }
 
@@ -261,18 +268,18 @@ pub fn restore(record: &str, puzzle: Option<&str>, answer: Option<&str>) -> PyRe
         name: Option<String>,
     }
     let Origin { kind, source, index, name } = parse(record)?;
-    let entry = Entry { id: None, title: name, ..read_back(kind.as_deref(), puzzle.unwrap_or("")) };
-    let kind = kind.and_then(|name| kinds::named(&name).ok());
-    let item = Item { kind, source: source.into(), index, ordinal: 0, entry };
-    Ok(Reported::alone(item, parse(record)?, answer))
+    let entry = read_back(kind.as_deref(), puzzle.unwrap_or("")).with_id(None).with_title(name);
+    let kind = kind.and_then(|name| registry().named(&name).ok());
+    let item = Item::new(kind, source.into(), index, entry);
+    Ok(Reported::alone(item, parse::<Report>(record)?.into(), answer))
 }
 
 /// The SVG of a puzzle with no answer, if it can be drawn.
 #[pyfunction]
 pub fn bare_picture(kind: &str, puzzle: &str) -> Option<String> {
-    let (entry, kind) = (read_back(Some(kind), puzzle), kinds::named(kind).ok());
-    let item = Item { kind, source: "text".into(), index: 1, ordinal: 0, entry };
-    Picture::new(&item, None).and_then(|picture| picture.svg()).ok()
+    let (entry, kind) = (read_back(Some(kind), puzzle), registry().named(kind).ok());
+    let item = Item::new(kind, "text".into(), 1, entry);
+    picture(&item, None, None).and_then(|picture| picture.svg()).ok()
 }
 
 /// The work that a search has done, on all its threads.

@@ -1,5 +1,6 @@
 //! A call's options and inputs, as the shared layer takes them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -8,14 +9,18 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use unriddle::{Cancel, Limits};
-use unriddle_puzzles::ask::{Ceilings, Question, Request, TimeLimit};
-use unriddle_puzzles::input::{ReadOptions, Source};
-use unriddle_puzzles::kinds;
-use unriddle_puzzles::prose::without_remarks;
+use unriddle_driver::feed::ReadOptions;
+use unriddle_driver::memory::MemoryLimits;
+use unriddle_driver::request::{Question, Request, Wanted};
+use unriddle_driver::source::Source;
+use unriddle_driver::text::without_remarks;
+use unriddle_kit::{Options, Stage};
+use unriddle_puzzles::registry;
 
 /// Asking the system takes longer than solving a small puzzle, so it is done once.
-static DEFAULT_BYTES: LazyLock<usize> = LazyLock::new(|| Ceilings::read().default_bytes());
+static DEFAULT_BYTES: LazyLock<usize> = LazyLock::new(|| MemoryLimits::read().default_bytes());
 
 /// Reads JSON that this package wrote.
 pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
@@ -43,9 +48,6 @@ pub struct Settings {
     max_solutions: Option<u128>,
     pub kind: Option<String>,
     pub format: Option<String>,
-    #[serde(rename = "box")]
-    pub boxes: Option<(usize, usize)>,
-    symbols: Option<String>,
     level: Vec<String>,
     pub algorithm: Option<String>,
     time_limit: Option<f64>,
@@ -55,61 +57,74 @@ pub struct Settings {
     pub seed: Option<u64>,
     pub size: Option<(usize, usize)>,
     pub difficulty: Option<String>,
-    pub symmetry: Option<String>,
+    /// The kinds' own options.
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 impl Settings {
-    /// The limits on states and memory.
-    fn limits_without_time(&self) -> Limits {
-        let limits = self.state_limit.into_iter().fold(Limits::none(), Limits::states);
-        limits.memory(self.memory_limit.unwrap_or_else(|| *DEFAULT_BYTES))
-    }
-
     /// A time too long for a `Duration` is no limit.
     fn time(&self) -> Option<Duration> {
         Duration::try_from_secs_f64(self.time_limit?).ok()
     }
 
-    /// The limits of a search that is of no kind.
+    /// The limits on time, states and memory.
     pub fn limits(&self) -> Limits {
-        self.time().into_iter().fold(self.limits_without_time(), Limits::time)
+        let limits = self.state_limit.into_iter().fold(Limits::none(), Limits::states);
+        let limits = limits.memory(self.memory_limit.unwrap_or_else(|| *DEFAULT_BYTES));
+        self.time().into_iter().fold(limits, Limits::time)
+    }
+
+    /// The values of the options that the kinds declare for a stage. A pair is written as a size.
+    pub fn options(&self, stage: Stage) -> Options {
+        let declared = registry().kinds.iter().flat_map(|kind| &kind.about().options);
+        let given = declared.filter(|option| option.stages.contains(&stage)).filter_map(|option| {
+            let text = match self.others.get(&option.name.replace('-', "_"))? {
+                Value::String(text) => text.clone(),
+                Value::Array(sides) => {
+                    sides.iter().map(Value::to_string).collect::<Vec<_>>().join("x")
+                }
+                number => number.to_string(),
+            };
+            Some((option.name.to_owned(), text))
+        });
+        Options(given.collect())
     }
 
     pub fn request(&self, cancel: &Cancel) -> Request {
+        let wanted = if self.first { Wanted::First } else { Wanted::Strongest };
         Request {
             question: match self.verb {
-                Verb::Solve => Question::Solve,
-                Verb::Count => Question::Count,
+                Verb::Solve => Question::Solve { wanted, grade: self.grade },
+                Verb::Count => Question::Count { max: self.max_solutions },
                 Verb::Verify => Question::Verify(without_remarks(&self.answer)),
-                Verb::Hint => Question::Hint(without_remarks(&self.answer)),
+                Verb::Hint => Question::Hint { partial: without_remarks(&self.answer), all: false },
             },
             algorithm: self.algorithm.clone(),
-            time_limit: match self.time_limit {
-                Some(_) => self.time().map_or(TimeLimit::Lifted, TimeLimit::Of),
-                None => TimeLimit::Usual,
-            },
-            limits: self.limits_without_time().cancel(cancel.clone()),
+            uses_default_time: self.time_limit.is_none(),
+            limits: self.limits().cancel(cancel.clone()),
             threads: self.threads,
             seed: self.seed.unwrap_or(0),
-            first: self.first,
-            grade: self.grade,
-            max_solutions: self.max_solutions,
-            ..Request::default()
+            require: None,
+            options: self.options(Stage::Solve),
         }
     }
 
     /// Refuses a name that no kind has, which would make every puzzle of a batch invalid.
     pub fn read_options(&self) -> PyResult<ReadOptions> {
-        self.kind.as_deref().map(kinds::named).transpose().map_err(PyValueError::new_err)?;
-        let abouts = || kinds::all().map(|kind| kind.about());
-        let algorithms = abouts().flat_map(|about| about.algorithms);
-        require_among("format", &self.format, abouts().flat_map(|about| about.formats))?;
+        self.kind
+            .as_deref()
+            .map(|name| registry().named(name))
+            .transpose()
+            .map_err(PyValueError::new_err)?;
+        let abouts = || registry().kinds.iter().map(|kind| kind.about());
+        let algorithms = abouts().flat_map(|about| &about.algorithms);
+        require_among("format", &self.format, abouts().flat_map(|about| &about.formats))?;
         require_among("algorithm", &self.algorithm, [&"auto"].into_iter().chain(algorithms))?;
         Ok(ReadOptions {
             kind: self.kind.clone(),
             format: self.format.clone(),
-            boxes: self.boxes,
-            symbols: self.symbols.clone(),
+            options: self.options(Stage::Read),
             levels: self.level.clone(),
         })
     }

@@ -95,8 +95,8 @@ def drive(client: Client, job: _native.Job, asked: str, watch: Callable[[], None
     """Runs a job until it is finished or has reached a limit. It leaves no task behind."""
     name, numbers = uuid.uuid4().hex, itertools.count()
     # A task and not scattered data, which would be lost with the last worker that holds it.
-    packed_brief = zlib.compress(job.brief().encode(), level=1)
-    briefing = client.submit(_Briefing, packed_brief, asked, key=f"unriddle-brief-{name}")
+    packed_brief = zlib.compress(job.spec().encode(), level=1)
+    briefing = client.submit(_Briefing, packed_brief, asked, key=f"unriddle-spec-{name}")
     pace = _Pace(client)
     out: set[Future[str]] = set()
     back: queue.SimpleQueue[Future[str]] = queue.SimpleQueue()
@@ -113,8 +113,8 @@ def drive(client: Client, job: _native.Job, asked: str, watch: Callable[[], None
             if not out:
                 return
             if done := _drain(back):
-                for outturn in client.gather(done):
-                    pace.learn(*job.settle(outturn))
+                for reply in client.gather(done):
+                    pace.learn(*job.settle(reply))
                 out.difference_update(done)
             watch()
     finally:

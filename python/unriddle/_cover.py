@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, Unpack
 from . import _native
 from ._options import Effort, settings, whole
 
-_MOST_TIMES = 2**32 - 1
+_MAX_TIMES = 2**32 - 1
 
 Item = TypeVar("Item", bound=Hashable)
 Label = TypeVar("Label", bound=Hashable)
@@ -41,7 +41,7 @@ class ExactCover(Generic[Item, Label]):
     def primary(self, item: Item, times: int | tuple[int, int] = 1) -> None:
         """Declares an item that a solution covers so many times: a number, or (fewest, most)."""
         fewest, most = times if isinstance(times, tuple | list) else (times, times)
-        bounds = [whole("times", bound, 0, _MOST_TIMES) for bound in (fewest, most)]
+        bounds = [whole("times", bound, 0, _MAX_TIMES) for bound in (fewest, most)]
         self._problem.primary(self._next_number(item), *bounds)
         self._items[item] = len(self._items)
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypedDict
 
-_MOST_THREADS = 4096
+_MAX_THREADS = 4096
 
 
 class Limits(TypedDict, total=False):
@@ -91,7 +91,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "first": lambda _, value: bool(value),
     "grade": lambda _, value: bool(value),
     "seed": whole,
-    "threads": lambda name, value: whole(name, value, 1, _MOST_THREADS),
+    "threads": lambda name, value: whole(name, value, 1, _MAX_THREADS),
     "max_solutions": lambda name, value: whole(name, value, 1, 2**128 - 1),
     # JSON has no infinity, so the largest value stands for it.
     "time_limit": lambda name, value: float(_amount(name, value, sys.float_info.max)),

@@ -2,12 +2,8 @@
 //! state nearly always has four successors.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 
 use unriddle::search::{Dense, Problem, Solver, Successors};
-use unriddle_puzzles::input::{Lines, ReadOptions};
-use unriddle_puzzles::kinds;
-use unriddle_puzzles::puzzle::Task;
 
 /// A tool has the number of the region that forbids it.
 const TORCH: u16 = 1;
@@ -157,12 +153,5 @@ pub fn minutes(side: &str, case: &[u32]) -> Option<u64> {
 
 /// Reads, solves and checks a cave, as the command line does.
 fn by_the_kind(text: &str) -> Option<u64> {
-    let mut read = kinds::named("cave").ok()?.reader("cave", &ReadOptions::default());
-    let cave = read(&mut Lines::of_text(text))?.puzzle.ok()?;
-    let mut route = String::new();
-    cave.search(&Task::default(), &mut |found| {
-        route = found;
-        ControlFlow::Break(())
-    });
-    cave.check(&route).ok().filter(|checked| checked.broken.is_empty())?.cost
+    unriddle_puzzles::solve(text, unriddle::Limits::none()).pop()?.cost
 }

@@ -10,43 +10,69 @@
 //! assert_eq!(reports[0].solution.as_deref(), Some("1234341221434321"));
 //! ```
 //!
-//! What is documented here keeps working in later releases. The hidden modules are public only for
-//! the command line and the Python package, which share them, and may change at any time.
+//! Each kind is a folder that uses only the public interface of `unriddle-kit`.
 
-#[doc(hidden)]
-pub mod advice;
-#[doc(hidden)]
-pub mod ask;
-#[doc(hidden)]
-pub mod batch;
-#[doc(hidden)]
-pub mod draw;
-#[doc(hidden)]
-pub mod generate;
-#[doc(hidden)]
-pub mod input;
-#[doc(hidden)]
-pub mod job;
-#[doc(hidden)]
-pub mod kinds;
-mod library;
-#[doc(hidden)]
-pub mod parts;
-#[doc(hidden)]
-pub mod prose;
-#[doc(hidden)]
-pub mod puzzle;
-#[doc(hidden)]
-pub mod report;
+pub mod cargobot;
+mod cave;
+mod cover;
+mod hashi;
+mod robozzle;
+mod shared;
+mod snakebird;
+mod sudoku;
 
+use std::sync::LazyLock;
+
+use unriddle::Limits;
 #[doc(inline)]
-pub use input::Fault;
-pub use library::{count, solve, verify};
+pub use unriddle_driver::{Reason, Report, Status};
+use unriddle_kit::Registry;
 #[doc(inline)]
-pub use report::{Reason, Report, Status};
+pub use unriddle_kit::text::Fault;
 
-/// Cargo-Bot's cleanup error: how far one arrangement of crates is from another.
-pub mod cargobot {
-    #[doc(inline)]
-    pub use crate::kinds::cargobot::{Arrangement, Cleanup, cleanup_error};
+/// The built-in kinds. A tool of your own can add to a clone of it.
+pub fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let kinds = [
+            sudoku::kind,
+            hashi::kind,
+            cover::kind,
+            cave::kind,
+            snakebird::kind,
+            robozzle::kind,
+            cargobot::kind,
+        ];
+        kinds.iter().fold(Registry::new(), |registry, kind| registry.with(kind()))
+    });
+    &REGISTRY
+}
+
+/// The strongest answer to each puzzle of a text, in order, on this thread.
+///
+/// The kind and format are told from the text, and the limits are each puzzle's. Without a limit,
+/// a hard Robozzle or Cargo-Bot level may never end. A bad puzzle keeps its place, with the status
+/// [`Invalid`](Status::Invalid). After a cancellation, later puzzles have no report.
+pub fn solve(text: &str, limits: Limits) -> Vec<Report> {
+    unriddle_driver::solve(registry(), text, limits)
+}
+
+/// The number of solutions of each puzzle of a text; otherwise as [`solve`].
+///
+/// ```
+/// let reports = unriddle_puzzles::count("................", unriddle::Limits::none());
+/// assert_eq!(reports[0].count, Some(288));
+/// ```
+pub fn count(text: &str, limits: Limits) -> Vec<Report> {
+    unriddle_driver::count(registry(), text, limits)
+}
+
+/// Whether an answer is right, for each puzzle of a text.
+///
+/// ```
+/// use unriddle_puzzles::{Status, verify};
+///
+/// assert_eq!(verify("1.3..4..2..3...1", "1234341221434312")[0].status, Status::Wrong);
+/// ```
+pub fn verify(text: &str, answer: &str) -> Vec<Report> {
+    unriddle_driver::verify(registry(), text, answer)
 }

@@ -3,13 +3,12 @@
 
 use std::io::Write;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 
-use crate::support::{finish, in_shell, root, signal};
+use crate::support::{finish, in_shell, root, signal, wait_until_busy};
 
 /// If a limit fails, the system ends the search, and the test fails on the exit code.
 const FENCE: &str = "ulimit -v 2000000; ulimit -t 20";
@@ -102,18 +101,14 @@ impl Endless {
         (ran.code, said)
     }
 
-    /// The process, once it is searching.
-    fn start(&self) -> Child {
-        let mut child = in_shell(FENCE, &self.args(&["--threads", "2"])).spawn().unwrap();
+    /// The process, once it listens for signals, and has had some time to search.
+    ///
+    /// Its time on the processor does not show that it listens: a virtual machine that stalls
+    /// charges the stall to whatever runs, the loader included. `setup` runs before it starts.
+    fn start(&self, setup: &str) -> Child {
+        let mut child = in_shell(setup, &self.args(&["--threads", "2"])).spawn().unwrap();
         child.stdin.take().unwrap().write_all(self.puzzle.as_bytes()).unwrap();
-        let ticks = || {
-            let facts = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-            facts.split(' ').nth(13).unwrap().parse::<u64>().unwrap()
-                + u64::from(facts.contains(") Z ")) * 9
-        };
-        while ticks() < 4 {
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        wait_until_busy(&child);
         child
     }
 }
@@ -166,7 +161,7 @@ fn signals_print_what_is_known() {
     for (search, (name, code)) in
         table().iter().flat_map(|search| [(search, ("INT", 130)), (search, ("TERM", 143))])
     {
-        let child = search.start();
+        let child = search.start(FENCE);
         signal(&child, name);
         let output = child.wait_with_output().unwrap();
         let said: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
@@ -180,9 +175,18 @@ fn signals_print_what_is_known() {
 }
 
 #[test]
+fn a_signal_after_a_slow_start_prints_what_is_known() {
+    let child = table()[0].start("i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done");
+    signal(&child, "TERM");
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(143));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("interrupt"));
+}
+
+#[test]
 fn a_closed_pipe_ends_every_search_quietly() {
     for search in table() {
-        let mut child = search.start();
+        let mut child = search.start(FENCE);
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         assert_eq!(

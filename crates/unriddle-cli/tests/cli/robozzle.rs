@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use unriddle_puzzles::input::{Lines, ReadOptions};
-use unriddle_puzzles::kinds;
-use unriddle_puzzles::puzzle::Puzzle;
+use unriddle_kit::Options;
+use unriddle_kit::dynamic::AnyPuzzle;
+use unriddle_kit::text::Lines;
 
 use crate::support::{data, object, objects, run, table};
 
@@ -61,9 +61,10 @@ fn hints_extend_the_players_slots_to_a_win_or_say_that_none_does() {
 }
 
 /// The levels of a JSON file of the corpus, by id or name.
-pub fn corpus_levels(kind: &str, path: &str) -> HashMap<String, Box<dyn Puzzle>> {
+pub fn corpus_levels(kind: &str, path: &str) -> HashMap<String, Box<dyn AnyPuzzle>> {
     let mut lines = Lines::of_text(&std::fs::read_to_string(data(path)).unwrap());
-    let mut read = kinds::named(kind).unwrap().reader("json", &ReadOptions::default());
+    let mut read =
+        unriddle_puzzles::registry().named(kind).unwrap().reader("json", &Options::default());
     let entries = std::iter::from_fn(|| read(&mut lines));
     entries.map(|entry| (entry.id.or(entry.title).unwrap(), entry.puzzle.unwrap())).collect()
 }
@@ -86,7 +87,7 @@ pub fn compare_with_referee(kind: &str, levels: &str, script: &str) -> HashMap<S
             (json!(outcome), Some(length), &json!(steps)),
             "{line}"
         );
-        assert_eq!(checked.broken.is_empty(), outcome == "won", "{line}");
+        assert_eq!(checked.violations.is_empty(), outcome == "won", "{line}");
         *outcomes.entry(outcome).or_default() += 1;
     }
     outcomes

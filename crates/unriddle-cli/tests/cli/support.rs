@@ -93,3 +93,24 @@ pub fn signal(child: &Child, name: &str) {
     let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status();
     assert!(kill.unwrap().success());
 }
+
+/// Waits until a child listens for signals, which `/proc` shows, and has then worked a little.
+#[cfg(target_os = "linux")]
+pub fn wait_until_busy(child: &Child) {
+    /// The binary sets this handler up after those of SIGINT and SIGTERM. A shell has none.
+    const SIGXFSZ: u32 = 25;
+    let read = |file| std::fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap();
+    let wait = |is_done: &dyn Fn() -> bool| {
+        while !is_done() && !read("stat").contains(") Z ") {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+    };
+    wait(&|| {
+        let status = read("status");
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() >> (SIGXFSZ - 1) & 1 == 1
+    });
+    let ticks = || read("stat").split(' ').nth(13).unwrap().parse::<u64>().unwrap();
+    let before = ticks();
+    wait(&|| ticks() >= before + 3);
+}

@@ -1,0 +1,31 @@
+//! `convert`: the same puzzles in another format.
+
+use serde_json::json;
+use unriddle_driver::batch::Sink;
+use unriddle_driver::report::Record;
+use unriddle_driver::verdict::Severity;
+
+use crate::args::{Convert, Format};
+use crate::failure::Done;
+use crate::output::Page;
+use crate::session::Session;
+
+pub fn convert(args: &Convert, session: &Session) -> Done {
+    let mut printer = session.printer();
+    session.with_feed(&args.input, &session.cancellable(), |feed| {
+        feed.try_for_each(|item| {
+            let mut page = Page::default();
+            match item.convert(&args.to) {
+                Ok(text) if args.style.format == Format::Json => {
+                    let fields =
+                        json!({ "format": args.to, "puzzle": text.trim_end_matches('\n') });
+                    page.json(&Record::new(&item, fields));
+                }
+                Ok(text) => page.write(&text),
+                Err(message) => page.fail(Severity::Invalid, &message),
+            }
+            printer.deliver(page)
+        })
+    })?;
+    Ok(printer.finish())
+}

@@ -1,0 +1,180 @@
+//! `generate`: new puzzles.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde_json::json;
+use unriddle::Stop;
+use unriddle_draw::{Booklet, BookletEntry, ImageFormat};
+use unriddle_driver::batch::{self, Chunks, Sink};
+use unriddle_driver::feed::Item;
+use unriddle_driver::generate::Generator;
+use unriddle_driver::picture::booklet_entry;
+use unriddle_driver::request::{Question, Request, Wanted};
+use unriddle_driver::verdict::Severity;
+use unriddle_kit::{GenerateOptions, Grade, Named};
+
+use super::show::save;
+use crate::app::registry;
+use crate::args::{Format, Generate};
+use crate::failure::Done;
+use crate::output::{Page, Printer, say};
+use crate::session::Session;
+
+/// The numbers of the puzzles to make. The first that fails moves the end to itself.
+struct Ordinals<'a> {
+    next: u64,
+    end: &'a AtomicU64,
+}
+
+impl Chunks for Ordinals<'_> {
+    type Item = u64;
+
+    fn chunk(&mut self, _max: usize) -> Vec<u64> {
+        self.next += 1;
+        Vec::from_iter(Some(self.next - 1).filter(|&next| next < self.end.load(Ordering::Relaxed)))
+    }
+}
+
+/// A run of new puzzles.
+struct Run<'a> {
+    generator: Generator,
+    count: u64,
+    threads: usize,
+    session: &'a Session,
+}
+
+impl Run<'_> {
+    /// Makes the puzzles and has `put` set each on a page, up to the first that fails.
+    fn make<S: Sink>(
+        &self,
+        sink: &mut S,
+        put: impl Fn(&mut S::Page, &Item) -> Result<(), Stop> + Sync,
+    ) -> Done {
+        let (end, failure) = (AtomicU64::new(self.count), OnceLock::new());
+        let mut ordinals = Ordinals { next: 0, end: &end };
+        batch::run(&mut ordinals, self.threads, sink, |ordinals, writer| {
+            let ordinal = ordinals[0];
+            match self.generator.nth(ordinal).and_then(|item| put(&mut writer.page, &item)) {
+                Ok(()) => {
+                    let share = ordinal as f64 / self.count as f64;
+                    self.session.progress.show_batch(ordinal + 1, Some(share));
+                }
+                Err(stop) => {
+                    end.fetch_min(ordinal, Ordering::Relaxed);
+                    failure.get_or_init(|| stop);
+                }
+            }
+        })?;
+        self.session.progress.finish();
+        match failure.into_inner() {
+            None => Ok(Severity::Success),
+            Some(Stop::Failed(why)) => Err(why.to_string().into()),
+            Some(stop) => {
+                say(&format!("error: no puzzle was made: {stop}"));
+                Ok(Severity::Stopped)
+            }
+        }
+    }
+
+    /// Writes a booklet of the puzzles that were made, even if a limit ended the run early.
+    fn booklet(&self, path: &Path) -> Done {
+        Booklet::require_room(self.count)?;
+        let mut gathered = Entries(Vec::new());
+        let severity = self.make(&mut gathered, |entries, item| {
+            entries.push(self.entry(item)?);
+            Ok(())
+        })?;
+        if !gathered.0.is_empty() {
+            let mut booklet = Booklet::new(Some(&format!("seed {}", self.generator.seed)));
+            gathered.0.into_iter().try_for_each(|entry| booklet.add(entry))?;
+            save(path, booklet.html().as_bytes())?;
+        }
+        Ok(severity)
+    }
+
+    fn entry(&self, item: &Item) -> Result<BookletEntry, Stop> {
+        // The puzzle has been proved unique within the limits, so its solution is near at hand.
+        let limits = self.session.cancellable();
+        let question = Question::Solve { wanted: Wanted::First, grade: false };
+        let verdict = Request { question, limits, ..Request::default() }.ask(item, 1);
+        let Some(solution) = &verdict.solution else {
+            return Err(verdict.error().map_or(Stop::Cancelled, Stop::failed));
+        };
+        booklet_entry(item, Some(solution), self.generator.grade(item)?).map_err(Stop::failed)
+    }
+}
+
+/// Gathers the entries of a booklet in order.
+struct Entries(Vec<BookletEntry>);
+
+impl Sink for Entries {
+    type Page = Vec<BookletEntry>;
+
+    /// All entries are kept anyway, so none need wait for room.
+    fn bytes(_: &Vec<BookletEntry>) -> usize {
+        0
+    }
+
+    fn deliver(&mut self, entries: Vec<BookletEntry>) -> io::Result<()> {
+        self.0.extend(entries);
+        Ok(())
+    }
+}
+
+pub fn generate(args: &Generate, session: &Session) -> Done {
+    let (is_booklet, request) = (is_booklet(args)?, session.limited(&args.limits));
+    let mut options = GenerateOptions::default();
+    (options.size, options.grade, options.options) =
+        (args.size, args.difficulty, args.options.0.clone());
+    let kind = registry().named(&args.kind)?;
+    let generator = Generator::new(kind, options, args.to.as_deref(), args.limits.seed, &request)?;
+    if args.limits.seed.is_none() {
+        say(&format!("seed: {}", generator.seed));
+    }
+    let run = Run { generator, count: args.count, threads: request.thread_count(), session };
+    let mut printer = match &args.output {
+        Some(path) if is_booklet => return run.booklet(path),
+        Some(path) => {
+            let file =
+                File::create(path).map_err(|error| format!("{}: {error}", path.display()))?;
+            Printer::new(Box::new(BufWriter::new(file)), session.progress.clone())
+        }
+        None => session.printer(),
+    };
+    run.make(&mut printer, |page, item| write(page, item, args.style.format, &run.generator))
+}
+
+/// Whether the output's name asks for a booklet, or why it asks for what cannot be.
+fn is_booklet(args: &Generate) -> Result<bool, String> {
+    match args.output.as_deref().and_then(ImageFormat::of_path) {
+        None => Ok(false),
+        Some(ImageFormat::Html) if args.to.is_none() && args.style.format != Format::Json => {
+            Ok(true)
+        }
+        Some(ImageFormat::Html) => Err("a booklet takes neither --to nor --format json".to_owned()),
+        Some(_) => {
+            Err("generate writes text or an .html booklet; `show` draws pictures".to_owned())
+        }
+    }
+}
+
+fn write(page: &mut Page, item: &Item, style: Format, generator: &Generator) -> Result<(), Stop> {
+    let text = generator.text(item)?;
+    if style != Format::Json {
+        page.write(&text);
+        return Ok(());
+    }
+    page.json(&json!({
+        "kind": item.kind_name(),
+        "index": item.index,
+        "seed": generator.seed,
+        "format": generator.format,
+        "puzzle": text.trim_end_matches('\n'),
+        "grade": generator.grade(item)?.map(Grade::name),
+    }));
+    Ok(())
+}

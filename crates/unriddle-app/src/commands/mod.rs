@@ -1,0 +1,12 @@
+//! The commands.
+
+mod convert;
+mod dispatch;
+mod generate;
+mod job;
+mod manual;
+mod question;
+mod show;
+mod tool;
+
+pub use dispatch::run;

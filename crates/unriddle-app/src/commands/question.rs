@@ -1,0 +1,71 @@
+//! `solve`, `count`, `verify` and `hint`: one question, put to every puzzle of the input.
+
+use std::ops::ControlFlow;
+
+use unriddle_driver::batch;
+use unriddle_driver::request::{Question, Request, Wanted};
+use unriddle_driver::run::{Event, FeedChunks};
+
+use super::job;
+use crate::args::{Common, Count, Hint, JobArgs, Solve, Verify};
+use crate::failure::Done;
+use crate::render::Renderer;
+use crate::session::Session;
+
+pub fn solve(args: &Solve, session: &Session) -> Done {
+    let &Solve { first, all, require, max_solutions, grade, .. } = args;
+    let wanted = match max_solutions {
+        _ if first => Wanted::First,
+        None if !all => Wanted::Strongest,
+        max => Wanted::All(max),
+    };
+    let request = session.request(Question::Solve { wanted, grade }, &args.common);
+    ask_or_keep(Request { require, ..request }, &args.common, &args.job, session)
+}
+
+pub fn count(args: &Count, session: &Session) -> Done {
+    let request = session.request(Question::Count { max: args.max_solutions }, &args.common);
+    ask_or_keep(request, &args.common, &args.job, session)
+}
+
+pub fn verify(args: &Verify, session: &Session) -> Done {
+    let answer = session.answer(&args.answer, &args.common.input)?.unwrap_or_default();
+    ask(&session.request(Question::Verify(answer), &args.common), &args.common, session)
+}
+
+pub fn hint(args: &Hint, session: &Session) -> Done {
+    let partial = session.answer(&args.answer, &args.common.input)?.unwrap_or_default();
+    let request = session.request(Question::Hint { partial, all: args.all }, &args.common);
+    ask(&request, &args.common, session)
+}
+
+fn ask_or_keep(request: Request, common: &Common, job: &JobArgs, session: &Session) -> Done {
+    match &job.job {
+        Some(folder) => job::work(request, common, folder, job.shard, session),
+        None => ask(&request, common, session),
+    }
+}
+
+fn ask(request: &Request, common: &Common, session: &Session) -> Done {
+    let mut printer = session.printer();
+    session.with_feed(&common.input, &request.limits, |feed| {
+        let threads = request.thread_count();
+        batch::run(&mut FeedChunks(feed, request), threads, &mut printer, |items, writer| {
+            let mut renderer =
+                Renderer::new(common.style.format, request, common.input.inputs.len());
+            let _ = request.ask_each(items, writer.threads, &mut |item, event| {
+                match event {
+                    Event::Final(verdict) => renderer.verdict(&mut writer.page, item, verdict),
+                    // Puzzles share a chunk only if each is quick, and then one write serves all.
+                    Event::Interim(verdict) => {
+                        if renderer.interim(&mut writer.page, item, verdict) && items.len() == 1 {
+                            return writer.flush();
+                        }
+                    }
+                }
+                ControlFlow::Continue(())
+            });
+        })
+    })?;
+    Ok(printer.finish())
+}

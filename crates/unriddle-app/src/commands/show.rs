@@ -1,0 +1,208 @@
+//! `show`: puzzles as pictures, and answers as replays.
+
+use std::path::Path;
+use std::{fs, io};
+
+use serde_json::{Value, json};
+use unriddle::Limits;
+use unriddle_draw::{Booklet, ImageFormat, Picture};
+use unriddle_driver::batch::Sink;
+use unriddle_driver::feed::{Feed, Item};
+use unriddle_driver::picture::{booklet_entry, picture};
+use unriddle_driver::report::Record;
+use unriddle_driver::request::{Question, Request, Wanted};
+use unriddle_driver::verdict::{Severity, Verdict};
+use unriddle_driver::{Report, text};
+
+use crate::args::{Format, Show};
+use crate::failure::{Done, Failure};
+use crate::output::{Page, Printer};
+use crate::session::Session;
+
+/// A partial answer breaks a rule in every open place, and the picture shows those better.
+const MAX_VERDICT_LINES: usize = 6;
+
+pub fn show(args: &Show, session: &Session) -> Done {
+    let target = args.output.as_deref().map(|path| target(path, args)).transpose()?;
+    let answer = session.answer(&args.answer, &args.common.input)?;
+    let wanted = if args.first { Wanted::First } else { Wanted::Strongest };
+    let solve = args.solve.then_some(Question::Solve { wanted, grade: false });
+    let question = answer.clone().map(Question::Verify).or(solve);
+    let request = session.request(question.clone().unwrap_or_default(), &args.common);
+    let (limits, request) = (request.limits.clone(), question.map(|_| request));
+    let mut run = ShowRun { args, answer, request, limits: &limits, printer: session.printer() };
+    session.with_feed(&args.common.input, &limits, |feed| match target {
+        Some((path, format)) => run.write(feed, path, format),
+        None => Ok(feed.try_for_each(|item| run.print(&item))?),
+    })?;
+    Ok(run.printer.finish())
+}
+
+/// Refuses a file that cannot be written before any time goes into a search.
+fn target<'a>(path: &'a Path, args: &Show) -> Result<(&'a Path, ImageFormat), String> {
+    let name = path.display();
+    let format = ImageFormat::of_path(path)
+        .ok_or_else(|| format!("{name}: the name must end in .svg, .png, .gif or .html"))?;
+    format.require_support()?;
+    if let Some(folder) = path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
+        return Err(format!("{name}: there is no folder {}", folder.display()));
+    }
+    let mut read = args.common.input.inputs.iter().chain(&args.answer.answer_file);
+    match path.canonicalize() {
+        Ok(real) if read.any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
+            Err(format!("{name}: the picture would overwrite the input"))
+        }
+        _ => Ok((path, format)),
+    }
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    fs::write(path, bytes).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+/// One run of `show`.
+struct ShowRun<'a> {
+    args: &'a Show,
+    answer: Option<String>,
+    /// What is asked of each puzzle, unless it is drawn bare.
+    request: Option<Request>,
+    limits: &'a Limits,
+    printer: Printer,
+}
+
+impl ShowRun<'_> {
+    fn print(&mut self, item: &Item) -> io::Result<()> {
+        let is_coloured = self.args.common.style.format != Format::Json
+            && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        let verdict = self.ask(item);
+        let text = self
+            .picture(item, verdict.as_ref())
+            .and_then(|it| it.terminal(is_coloured).map_err(|why| item.blame(why)));
+        self.tell(item, verdict, text.map(Some))
+    }
+
+    fn write(&mut self, feed: &mut Feed, path: &Path, format: ImageFormat) -> Result<(), Failure> {
+        let Some(item) = feed.next() else { return Ok(()) };
+        // The bare puzzle shows what cannot be drawn before any time goes into a search.
+        let bare = picture(&item, None, None);
+        if let Some(second) = feed.next() {
+            if format != ImageFormat::Html || bare?.has_replay() || self.answer.is_some() {
+                let name = path.display();
+                return Err(format!("{name} holds one puzzle; choose one with --level").into());
+            }
+            return self.booklet([item, second].into_iter().chain(feed), path);
+        }
+        let possible = bare.and_then(|bare| match format {
+            ImageFormat::Gif if bare.has_replay() && self.request.is_none() => {
+                Err("a replay needs --answer, --answer-file or --solve".to_owned())
+            }
+            _ => bare.require_format(format),
+        });
+        let verdict = possible.is_ok().then(|| self.ask(&item)).flatten();
+        let saved = possible.and_then(|()| {
+            let go_on = &mut || {
+                if self.limits.is_cancelled() { Err("interrupted".to_owned()) } else { Ok(()) }
+            };
+            let bytes = self.picture(&item, verdict.as_ref())?.render(format, go_on);
+            save(path, &bytes.map_err(|why| item.blame(why))?).map(|()| None)
+        });
+        Ok(self.tell(&item, verdict, saved)?)
+    }
+
+    fn booklet<'a>(
+        &mut self,
+        items: impl Iterator<Item = Item<'a>>,
+        path: &Path,
+    ) -> Result<(), Failure> {
+        let mut booklet = Booklet::new(None);
+        for item in items {
+            let verdict = self.ask(&item);
+            let solution = verdict.as_ref().and_then(|verdict| verdict.solution.as_deref());
+            let drawn = match booklet_entry(&item, solution, None) {
+                Ok(entry) => Ok(booklet.add(entry).map(|()| None)?),
+                Err(why) => Err(why),
+            };
+            self.tell(&item, verdict, drawn)?;
+        }
+        Ok(save(path, booklet.html().as_bytes())?)
+    }
+
+    fn ask(&self, item: &Item) -> Option<Verdict> {
+        let request = self.request.as_ref()?;
+        Some(request.ask(item, request.thread_count()))
+    }
+
+    fn picture<'a>(
+        &self,
+        item: &'a Item,
+        verdict: Option<&Verdict>,
+    ) -> Result<Picture<'a>, String> {
+        let answer = self.answer.as_deref().or(verdict.and_then(|it| it.solution.as_deref()));
+        picture(item, answer, verdict)
+    }
+
+    /// Prints what became of one puzzle. `drawn` has its picture, unless that went to a file.
+    fn tell(
+        &mut self,
+        item: &Item,
+        verdict: Option<Verdict>,
+        drawn: Result<Option<String>, String>,
+    ) -> io::Result<()> {
+        let (verdict, picture) = match drawn {
+            Ok(picture) => (verdict, picture),
+            Err(why) => {
+                let failed = verdict.filter(|verdict| verdict.error().is_some());
+                (Some(failed.unwrap_or_else(|| Verdict::invalid(why))), None)
+            }
+        };
+        let mut page = Page::default();
+        match self.args.common.style.format {
+            Format::Json => page.json(&self.record(item, verdict.as_ref(), picture)),
+            _ if picture.is_none() && verdict.is_none() => {}
+            format => {
+                page.write(if item.ordinal > 0 { "\n" } else { "" });
+                let among_sources = self.args.common.input.inputs.len() > 1;
+                let heading = text::heading(item, among_sources);
+                let brief = verdict.as_ref().map(|verdict| brief_verdict(item, verdict));
+                let remark = |text: Option<String>| text.filter(|_| format == Format::Text);
+                page.write(
+                    &[remark(heading), picture, remark(brief)]
+                        .map(Option::unwrap_or_default)
+                        .concat(),
+                );
+            }
+        }
+        if let Some(verdict) = verdict {
+            let severity = verdict.severity(None);
+            page.tally.add(verdict.status, severity);
+            verdict.error().iter().for_each(|error| page.fail(severity, error));
+        }
+        self.printer.deliver(page)
+    }
+
+    fn record(&self, item: &Item, verdict: Option<&Verdict>, picture: Option<String>) -> Value {
+        let mut record = match verdict {
+            Some(verdict) => json!(Record::new(item, Report::from(verdict.clone()))),
+            None => json!(Record::new(item, ())),
+        };
+        let severity = verdict.map(|verdict| verdict.severity(None));
+        match (picture, &self.args.output) {
+            (Some(picture), _) => record["picture"] = picture.into(),
+            (None, Some(path)) if severity < Some(Severity::Invalid) => {
+                record["output"] = path.to_string_lossy().into();
+            }
+            _ => {}
+        }
+        record
+    }
+}
+
+fn brief_verdict(item: &Item, verdict: &Verdict) -> String {
+    let whole = text::verdict(item, verdict);
+    let mut lines = whole.split_inclusive('\n');
+    let shown: String = lines.by_ref().take(MAX_VERDICT_LINES).collect();
+    match lines.count() {
+        0 => shown,
+        more => format!("{shown}{}and {more} more, which `verify` lists\n", text::REMARK),
+    }
+}

@@ -1,0 +1,107 @@
+//! A verdict in each of the three formats.
+
+use unriddle_driver::feed::Item;
+use unriddle_driver::report::Record;
+use unriddle_driver::request::{Question, Request};
+use unriddle_driver::verdict::Verdict;
+use unriddle_driver::{Report, Status, text};
+
+use crate::args::Format;
+use crate::output::Page;
+
+/// Writes what is said of a run of items.
+pub struct Renderer<'a> {
+    format: Format,
+    request: &'a Request,
+    among_sources: bool,
+    /// Something of the current item has been written.
+    has_begun: bool,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(format: Format, request: &'a Request, sources: usize) -> Self {
+        Self { format, request, among_sources: sources > 1, has_begun: false }
+    }
+
+    /// Writes a solution or a step that comes before the verdict, if it is to be shown, and says
+    /// whether it did.
+    pub fn interim(&mut self, page: &mut Page, item: &Item, verdict: &Verdict) -> bool {
+        let lists_all = self.request.question.lists_all();
+        match self.format {
+            Format::Json if lists_all => {
+                page.json(&Record::new(item, Report::from(verdict.clone())))
+            }
+            Format::Plain if lists_all => self.plain(page, item, verdict),
+            Format::Json | Format::Plain => return false,
+            Format::Text => {
+                self.answer(page, item, verdict);
+                if lists_all && verdict.cost.is_some() {
+                    page.write(&text::verdict(item, verdict));
+                }
+            }
+        }
+        self.has_begun = true;
+        true
+    }
+
+    /// Writes the last word on an item.
+    pub fn verdict(&mut self, page: &mut Page, item: &Item, verdict: Verdict) {
+        page.tally.add(verdict.status, verdict.severity(self.request.require));
+        page.messages.extend(verdict.error().map(|error| format!("error: {error}")));
+        match self.format {
+            Format::Json => page.json(&Record::new(item, Report::from(verdict))),
+            Format::Plain if self.has_begun => {}
+            Format::Plain => self.plain(page, item, &verdict),
+            Format::Text => {
+                // A solution is shown when it is found, and not again with its verdict.
+                if !self.has_begun || !matches!(self.request.question, Question::Solve { .. }) {
+                    self.answer(page, item, &verdict);
+                }
+                page.write(&text::verdict(item, &verdict));
+            }
+        }
+        self.has_begun = false;
+    }
+
+    fn plain(&self, page: &mut Page, item: &Item, verdict: &Verdict) {
+        let (special, count);
+        let answer = match (verdict.status, &verdict.solution) {
+            (Status::Counted, _) => {
+                count = verdict.count.unwrap_or_default().to_string();
+                &count
+            }
+            _ if let Some(step) = verdict.step() => &step.text,
+            (Status::Valid | Status::Partial, _) | (_, None) => verdict.status.name(),
+            (_, Some(solution)) => {
+                special = item.entry.puzzle.as_ref().ok().and_then(|puzzle| puzzle.plain(solution));
+                special.as_ref().unwrap_or(solution)
+            }
+        };
+        let answer = answer.trim_end_matches('\n');
+        // Without a branch this is vector code, and nearly every answer passes.
+        if answer.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+            return page.line(answer);
+        }
+        page.line(&unriddle_draw::escape_control(answer));
+        if answer.contains('\n') {
+            // Whether the first answer is one of a batch is known only when a second comes.
+            if item.ordinal == 0 && !self.request.question.lists_all() {
+                page.gap = "\n";
+            } else {
+                page.line("");
+            }
+        }
+    }
+
+    /// Writes a solution or a step as text, under the item's heading if it is the first.
+    fn answer(&self, page: &mut Page, item: &Item, verdict: &Verdict) {
+        if !self.has_begun {
+            page.write(if item.ordinal > 0 { "\n" } else { "" });
+            page.write(&text::heading(item, self.among_sources).unwrap_or_default());
+        }
+        if let Some(answer) = text::answer(item, verdict) {
+            page.write(if self.has_begun && verdict.status != Status::Hint { "\n" } else { "" });
+            page.write(&answer);
+        }
+    }
+}

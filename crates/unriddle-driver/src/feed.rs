@@ -1,0 +1,263 @@
+//! The puzzles of several sources, one after another.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use unriddle::{Limits, Stats, Stop};
+use unriddle_kit::dynamic::{AnyPuzzle, KindRef};
+use unriddle_kit::text::{Fault, Lines, excerpt};
+use unriddle_kit::{Options, Reader, Registry};
+
+use crate::detect;
+use crate::request::own_options;
+use crate::source::Source;
+
+type Entry = unriddle_kit::Entry<Box<dyn AnyPuzzle>>;
+
+/// What the user has settled about an input.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The kind's name.
+    pub kind: Option<String>,
+    /// The format's name.
+    pub format: Option<String>,
+    /// Only the puzzles with these ids or names; all, if there is none.
+    pub levels: Vec<String>,
+    /// The values of kinds' own options for reading.
+    pub options: Options,
+}
+
+/// A puzzle, or the fault in its place, with where it came from.
+pub struct Item<'a> {
+    /// Its kind, unless that could not be told.
+    pub kind: Option<KindRef>,
+    /// The name of its source.
+    pub source: Cow<'a, str>,
+    /// Its place within the source, from 1.
+    pub index: u64,
+    /// Its place among all the items of the feed, from 0.
+    pub ordinal: u64,
+    /// What was read.
+    pub entry: Entry,
+    /// The work of reading it, if that was long, or the limit that ended it.
+    reading: Option<Box<Result<Stats, Stop>>>,
+}
+
+impl<'a> Item<'a> {
+    /// The first item of a feed, with this place within its source.
+    #[inline]
+    pub fn new(kind: Option<KindRef>, source: Cow<'a, str>, index: u64, entry: Entry) -> Self {
+        Self { kind, source, index, ordinal: 0, entry, reading: None }
+    }
+
+    /// The limit that was reached while it was read, if one was.
+    pub fn stop(&self) -> Option<&Stop> {
+        self.reading.as_deref()?.as_ref().err()
+    }
+
+    /// The work of reading it, which counts towards its limits.
+    pub(crate) fn reading(&self) -> Stats {
+        self.reading.as_deref().and_then(|reading| reading.clone().ok()).unwrap_or_default()
+    }
+
+    /// The name of its kind.
+    pub fn kind_name(&self) -> Option<&'static str> {
+        self.kind.map(|kind| kind.about().info.name)
+    }
+
+    /// The puzzle and its kind, if that can solve it side by side with others.
+    #[inline]
+    pub(crate) fn batchable(&self) -> Option<(KindRef, &dyn AnyPuzzle)> {
+        self.kind.zip(self.entry.puzzle.as_deref().ok().filter(|puzzle| puzzle.is_batchable()))
+    }
+
+    /// A message that says which puzzle it is about.
+    pub fn blame(&self, cause: impl Display) -> String {
+        format!("{}: puzzle {}: {cause}", self.source, self.index)
+    }
+
+    /// The item, free of its source.
+    pub fn into_owned(self) -> Item<'static> {
+        Item { source: self.source.into_owned().into(), ..self }
+    }
+
+    /// The level's id or, failing that, its title.
+    pub fn name(&self) -> Option<&str> {
+        self.entry.id.as_deref().or(self.entry.title.as_deref())
+    }
+
+    /// The puzzle and its kind, or a message with the source, the line and the cause.
+    #[inline]
+    pub fn puzzle(&self) -> Result<(KindRef, &dyn AnyPuzzle), String> {
+        match (&self.entry.puzzle, self.kind) {
+            (Ok(puzzle), Some(kind)) => Ok((kind, puzzle.as_ref())),
+            (Ok(_), None) => Err(format!("{}: the kind is unknown", self.source)),
+            (Err(fault), _) => Err(format!("{}: {fault}", self.source)),
+        }
+    }
+
+    /// The puzzle in another of its kind's formats, or why that cannot be.
+    pub fn convert(&self, format: &str) -> Result<String, String> {
+        self.puzzle()?.1.convert(format, self.entry.title.as_deref()).map_err(|why| self.blame(why))
+    }
+}
+
+/// A source that is being read.
+struct Open<'a> {
+    source: &'a Source,
+    kind: KindRef,
+    lines: Lines,
+    reader: Reader<Box<dyn AnyPuzzle>>,
+    read: u64,
+}
+
+/// Streams the puzzles of several sources in order. A source that gives none gives a fault.
+pub struct Feed<'a> {
+    registry: &'a Registry,
+    sources: std::slice::Iter<'a, Source>,
+    options: &'a ReadOptions,
+    limits: Limits,
+    open: Option<Open<'a>>,
+    /// The items that `options.levels` chose, once all the sources are read.
+    chosen: Option<std::vec::IntoIter<Item<'a>>>,
+    given: u64,
+    warnings: Vec<String>,
+}
+
+impl<'a> Feed<'a> {
+    /// A feed that ends early if `limits` are cancelled.
+    pub fn new(
+        registry: &'a Registry,
+        sources: &'a [Source],
+        options: &'a ReadOptions,
+        limits: &Limits,
+    ) -> Self {
+        let (sources, limits) = (sources.iter(), limits.clone());
+        Self {
+            registry,
+            sources,
+            options,
+            limits,
+            open: None,
+            chosen: None,
+            given: 0,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// What was left out of the sources so far, and why.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether asking for another item might wait for whoever writes to a source.
+    pub(crate) fn might_wait(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.lines.might_wait())
+    }
+
+    fn open(&self, source: &'a Source) -> Result<Open<'a>, Fault> {
+        let ReadOptions { kind, format, options, .. } = self.options;
+        let candidates =
+            detect::candidates(self.registry, kind.as_deref(), format.as_deref(), options)?;
+        let mut lines = source.lines(&self.limits)?;
+        let mut sample = lines.sample(|sample| detect::is_decided(&candidates, sample));
+        sample.extension = source.extension();
+        if let Some(fault) = lines.take_fault() {
+            return Err(fault);
+        }
+        if sample.whole && sample.text.trim().is_empty() {
+            return Err(Fault::new("the input is empty"));
+        }
+        if sample.text.contains('\0') {
+            return Err(Fault::new("this is not text; save a spreadsheet as CSV"));
+        }
+        let reading = detect::choose(&candidates, &sample, format.as_deref())?;
+        let options = own_options(reading.kind, options).map_err(Fault::new)?;
+        let reader = reading.kind.reader(reading.format, &options);
+        Ok(Open { source, kind: reading.kind, lines, reader, read: 0 })
+    }
+
+    fn read(&mut self) -> Option<Item<'a>> {
+        loop {
+            let Some(open) = &mut self.open else {
+                let source = self.sources.next()?;
+                match self.open(source) {
+                    Ok(open) => self.open = Some(open),
+                    Err(fault) => return Some(unreadable(source.name(), fault)),
+                }
+                continue;
+            };
+            let entry = (open.reader)(&mut open.lines);
+            // Whatever was read before the lines broke off may be only part of a puzzle.
+            let broken = open.lines.take_fault().map(Entry::invalid);
+            let lacking = || Entry::invalid(Fault::new("there is no puzzle in this input"));
+            if let Some(entry) = broken.or(entry).or_else(|| (open.read == 0).then(lacking)) {
+                open.read += 1;
+                let (kind, source) = (Some(open.kind), open.source.name().into());
+                return Some(Item::new(kind, source, open.read, entry));
+            }
+            if open.lines.skipped_prose() {
+                let source = open.source.name();
+                self.warnings.push(format!("{source}: text outside the ``` fences was left out"));
+            }
+            self.open = None;
+        }
+    }
+
+    /// An id beats a name that comes earlier, so choosing has to read to the end.
+    fn choose_levels(&mut self) -> Vec<Item<'a>> {
+        let levels = &self.options.levels;
+        let has_id = |item: &Item, level: &str| item.entry.id.as_deref() == Some(level);
+        let has_title = |item: &Item, level: &str| {
+            item.entry.title.as_ref().is_some_and(|title| title.eq_ignore_ascii_case(level))
+        };
+        let source = self.sources.as_slice().first().map_or("", Source::name);
+        let mut items: Vec<_> = std::iter::from_fn(|| self.read())
+            .filter(|item| {
+                item.kind.is_none()
+                    || levels.iter().any(|level| has_id(item, level) || has_title(item, level))
+            })
+            .collect();
+        let (ids, titles): (Vec<_>, Vec<_>) =
+            levels.iter().partition(|level| items.iter().any(|item| has_id(item, level)));
+        items.retain(|item| {
+            item.kind.is_none()
+                || ids.iter().any(|level| has_id(item, level))
+                || titles.iter().any(|level| has_title(item, level))
+        });
+        for level in titles {
+            if !items.iter().any(|item| has_title(item, level)) {
+                let fault = Fault::new(format!("no puzzle has the id or name {}", excerpt(level)));
+                items.push(unreadable(source, fault));
+            }
+        }
+        items
+    }
+}
+
+fn unreadable(source: &str, fault: Fault) -> Item<'_> {
+    Item::new(None, source.into(), 1, Entry::invalid(fault))
+}
+
+impl<'a> Iterator for Feed<'a> {
+    type Item = Item<'a>;
+
+    fn next(&mut self) -> Option<Item<'a>> {
+        if self.chosen.is_none() && !self.options.levels.is_empty() {
+            self.chosen = Some(self.choose_levels().into_iter());
+        }
+        let item = match &mut self.chosen {
+            Some(chosen) => chosen.next(),
+            None => self.read(),
+        };
+        let mut item = item?;
+        // A cancelled read leaves a fault that is not the input's. The first item still comes, so
+        // that an interrupted run never ends without a word.
+        if self.limits.is_cancelled() {
+            item.reading = Some(Box::new(Err(Stop::Cancelled)));
+            (self.given == 0).then_some(())?;
+        }
+        self.given += 1;
+        Some(Item { ordinal: self.given - 1, ..item })
+    }
+}

@@ -1,0 +1,120 @@
+//! A job in this process: its roots, and its folder if it has one.
+
+use std::path::{Path, PathBuf};
+
+use unriddle_kit::Registry;
+
+use super::error::JobError;
+use super::folder::{Folder, Manifest};
+use super::ledger::{Assignment, Finding, Ledger, Shard};
+use super::result;
+use super::spec::JobInput;
+use super::worker::Worker;
+use crate::feed::Item;
+use crate::request::Request;
+use crate::status::Reason;
+use crate::verdict::{Ending, Verdict};
+
+/// The roots of a job, and how far each has got.
+pub struct Job {
+    ledger: Ledger,
+    shard: Option<Shard>,
+    folder: Option<Folder>,
+}
+
+impl Job {
+    /// Starts a job, or goes on with the one in `folder`.
+    pub fn open(
+        input: &JobInput,
+        request: &Request,
+        folder: Option<&Path>,
+        shard: Option<Shard>,
+    ) -> Result<Self, JobError> {
+        let worker = Worker::new(input, request)?;
+        let create = || Ok(Manifest::new(input, worker.model(), worker.split()?));
+        let (manifest, folder) = match folder {
+            Some(path) => {
+                Folder::open(path, create).map(|(folder, manifest)| (manifest, Some(folder)))?
+            }
+            None => (create()?, None),
+        };
+        let mut ledger = Ledger::new(manifest.split.clone(), input.is_batch());
+        if let Some(folder) = &folder {
+            folder.require_model(&manifest, &worker.model())?;
+            folder.read_records(|record| ledger.absorb(record))?;
+        }
+        ledger.enqueue(shard);
+        Ok(Self { ledger, shard, folder })
+    }
+
+    /// The job that these folders hold between them, to be read and not worked on.
+    pub fn merge(registry: &Registry, paths: &[PathBuf]) -> Result<(JobInput, Self), String> {
+        let (first, manifest) = Folder::existing(paths.first().ok_or("no folder was named")?)?;
+        let input = JobInput::read(registry, manifest.spec.clone())?;
+        first.require_model(&manifest, &Worker::new(&input, &input.request())?.model())?;
+        let mut ledger = Ledger::new(manifest.split.clone(), input.is_batch());
+        first.read_records(|record| ledger.absorb(record))?;
+        for path in &paths[1..] {
+            let (folder, other) = Folder::existing(path)?;
+            folder.require_same(&other, &first, &manifest)?;
+            folder.read_records(|record| ledger.absorb(record))?;
+        }
+        Ok((input, Self { ledger, shard: None, folder: None }))
+    }
+
+    /// The next piece of work, unless all are done or out with a worker.
+    pub fn take(&mut self) -> Option<Assignment> {
+        self.ledger.take()
+    }
+
+    /// Takes back an assignment that its worker did not begin.
+    pub fn give_back(&mut self, assignment: Assignment) {
+        self.ledger.give_back(assignment);
+    }
+
+    /// How many assignments are waiting to be taken, at most.
+    pub fn waiting(&self) -> usize {
+        self.ledger.waiting()
+    }
+
+    /// Enters what a worker found. A second finding for one assignment is ignored.
+    pub fn settle(&mut self, finding: Finding) -> Result<(), String> {
+        let finished = self.ledger.settle(finding)?;
+        let Some(folder) = &mut self.folder else { return Ok(()) };
+        if let Some(root) = finished {
+            folder.append(&self.ledger.record(root))?;
+        }
+        if folder.is_checkpoint_due() {
+            self.checkpoint()?;
+        }
+        Ok(())
+    }
+
+    /// Makes all that has been settled durable.
+    pub fn checkpoint(&mut self) -> Result<(), String> {
+        let Some(folder) = &mut self.folder else { return Ok(()) };
+        folder.checkpoint(self.ledger.begun())?;
+        // Without the solutions that other shards have found, a proof would deepen past them.
+        if self.shard.is_some() && self.ledger.has_costs() && folder.is_look_due() {
+            folder.read_records(|record| self.ledger.learn_cost(&record))?;
+        }
+        Ok(())
+    }
+
+    /// The share of the roots that is done, of this shard's if it is one.
+    pub fn share_done(&self) -> f64 {
+        self.ledger.share_done()
+    }
+
+    /// Gives `listen` the job's result: one verdict, or one for each puzzle of a batch. `reason` is
+    /// why work is left, if some is.
+    pub fn verdicts(
+        &self,
+        input: &JobInput,
+        reason: Option<Reason>,
+        listen: &mut dyn FnMut(&Item, Verdict),
+    ) {
+        let unfinished = reason.map_or(Ending::PartsMissing, Ending::Stopped);
+        result::verdicts(&self.ledger, input, self.shard, &unfinished, listen);
+    }
+}

@@ -1,0 +1,27 @@
+//! From input to report, for any kind of puzzle: bytes → text → puzzle → search → checker →
+//! verdict → report.
+//!
+//! [`solve`], [`count`] and [`verify`] put a question to the puzzles of a text. The modules serve
+//! the front ends that are released with this crate (the command line and Python), and change with
+//! them.
+
+pub mod batch;
+mod detect;
+pub mod feed;
+pub mod generate;
+pub mod job;
+mod library;
+pub mod memory;
+pub mod picture;
+pub mod report;
+pub mod request;
+pub mod run;
+pub mod source;
+mod status;
+pub mod text;
+pub mod verdict;
+
+pub use library::{count, solve, verify};
+#[doc(inline)]
+pub use report::Report;
+pub use status::{Reason, Status};

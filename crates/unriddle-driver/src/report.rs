@@ -1,0 +1,229 @@
+//! A verdict at the edge: as JSON, and as the library gives it. Here its facts become `details`.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use unriddle::Stats;
+use unriddle_kit::{Grade, Named, Step};
+
+use crate::feed::Item;
+use crate::status::{Reason, Status};
+use crate::verdict::{Fact, Verdict};
+
+/// What is said of one puzzle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How much is known.
+    pub status: Status,
+    /// A solution that the checker has accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solution: Option<String>,
+    /// Its cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u64>,
+    /// A cost that no solution is below.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<u64>,
+    /// The number of solutions.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_count")]
+    pub count: Option<u128>,
+    /// What ended the search early.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// Where and why the input is no puzzle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Facts that only some kinds or commands have, as in the command line's JSON.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub details: Map<String, Value>,
+    /// The work done, if there was a search.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_stats")]
+    pub stats: Option<Stats>,
+}
+
+impl From<Verdict> for Report {
+    fn from(verdict: Verdict) -> Self {
+        let Verdict { status, solution, cost, lower_bound, count, reason, stats, .. } = verdict;
+        let (mut details, mut error) = (verdict.details, None);
+        let mut put = |key: &str, value: Value| {
+            if !value.is_null() {
+                details.insert(key.to_owned(), value);
+            }
+        };
+        put("grade", verdict.grade.map(Grade::name).into());
+        put("missing", verdict.missing.as_deref().into());
+        match verdict.fact.map(|fact| *fact) {
+            None => {}
+            Some(Fact::Cause(cause)) => put("cause", cause.into()),
+            Some(Fact::Other { solution, differences }) => {
+                put("other", solution.into());
+                put("differences", differences.into());
+            }
+            Some(Fact::Attempt(attempt)) => put("attempt", attempt.into()),
+            Some(Fact::Violations(violations)) => put("broken", json!(violations)),
+            Some(Fact::Step(step)) => {
+                put("technique", step.technique.into());
+                put("technique_grade", step.grade.map(Grade::name).into());
+                put("place", step.place.into());
+                put("text", step.text.into());
+                put("answer", step.answer.into());
+            }
+            Some(Fact::Error(message) | Fact::Bug(message)) => error = Some(message),
+        }
+        Self { status, solution, cost, lower_bound, count, reason, error, details, stats }
+    }
+}
+
+/// A verdict that was stored, as a job stores those of a batch.
+impl From<Report> for Verdict {
+    fn from(report: Report) -> Self {
+        let Report { status, solution, cost, lower_bound, count, reason, stats, .. } = report;
+        let mut details = report.details;
+        let fact = report.error.map(Fact::Error).or_else(|| take_fact(&mut details));
+        let grade = take_grade(&mut details, "grade");
+        let (fact, missing) = (fact.map(Box::new), take(&mut details, "missing"));
+        Self {
+            status,
+            solution,
+            cost,
+            lower_bound,
+            count,
+            reason,
+            fact,
+            grade,
+            missing,
+            details,
+            stats,
+        }
+    }
+}
+
+fn take<T: DeserializeOwned>(details: &mut Map<String, Value>, key: &str) -> Option<T> {
+    serde_json::from_value(details.remove(key)?).ok()
+}
+
+fn take_grade(details: &mut Map<String, Value>, key: &str) -> Option<Grade> {
+    Grade::from_name(&take::<String>(details, key)?)
+}
+
+fn take_fact(details: &mut Map<String, Value>) -> Option<Fact> {
+    if let Some(solution) = take(details, "other") {
+        return Some(Fact::Other { solution, differences: take(details, "differences")? });
+    }
+    if let Some(technique) = take(details, "technique") {
+        let mut step =
+            Step::reveal(take(details, "place")?, take(details, "text")?, take(details, "answer")?);
+        (step.technique, step.grade) = (technique, take_grade(details, "technique_grade"));
+        return Some(Fact::Step(step));
+    }
+    let cause = take(details, "cause").map(Fact::Cause);
+    cause
+        .or(take(details, "attempt").map(Fact::Attempt))
+        .or(take(details, "broken").map(Fact::Violations))
+}
+
+/// One object of `--format json`: which puzzle it is, and what is said of it.
+#[derive(Serialize)]
+pub struct Record<'a, T> {
+    kind: Option<&'static str>,
+    source: &'a str,
+    index: u64,
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    fields: T,
+}
+
+impl<'a, T> Record<'a, T> {
+    /// The object for an item, with further fields such as a [`Report`].
+    pub fn new(item: &'a Item, fields: T) -> Self {
+        Self {
+            kind: item.kind_name(),
+            source: &item.source,
+            index: item.index,
+            name: item.name(),
+            fields,
+        }
+    }
+}
+
+/// A count as a string of digits, since it may pass 2^53, where JSON's readers lose some.
+pub(crate) mod decimal {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(count: &u128, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(count)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u128, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// The JSON of a value that is left out when there is none.
+macro_rules! optional_as {
+    ($module:ident, $value:ty, $stored:ty) => {
+        mod $module {
+            use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+            use super::*;
+
+            pub fn serialize<S: Serializer>(
+                value: &Option<$value>,
+                serializer: S,
+            ) -> Result<S::Ok, S::Error> {
+                value.as_ref().map(<$stored>::from).serialize(serializer)
+            }
+
+            pub fn deserialize<'de, D: Deserializer<'de>>(
+                deserializer: D,
+            ) -> Result<Option<$value>, D::Error> {
+                Ok(Some(<$stored>::deserialize(deserializer)?.into()))
+            }
+        }
+    };
+}
+optional_as!(optional_count, u128, Count);
+optional_as!(optional_stats, Stats, Work);
+
+#[derive(Serialize, Deserialize)]
+struct Count(#[serde(with = "decimal")] u128);
+
+impl From<&u128> for Count {
+    fn from(count: &u128) -> Self {
+        Self(*count)
+    }
+}
+
+impl From<Count> for u128 {
+    fn from(count: Count) -> Self {
+        count.0
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Work {
+    states: u64,
+    seconds: f64,
+    memory: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    progress: Option<f64>,
+}
+
+impl From<&Stats> for Work {
+    fn from(&Stats { states, elapsed, memory, progress, .. }: &Stats) -> Self {
+        Self { states, seconds: elapsed.as_secs_f64(), memory, progress }
+    }
+}
+
+impl From<Work> for Stats {
+    fn from(work: Work) -> Self {
+        let mut stats = Self::default();
+        stats.elapsed = Duration::try_from_secs_f64(work.seconds).unwrap_or_default();
+        (stats.states, stats.memory, stats.progress) = (work.states, work.memory, work.progress);
+        stats
+    }
+}

@@ -1,0 +1,125 @@
+//! Verdicts as text for people.
+//!
+//! Everything but an answer stands behind `# `, so that the output reads back as an answer.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use serde_json::Value;
+use unriddle_draw::{escape_control, quantity};
+use unriddle_kit::{Goal, Named};
+
+use crate::feed::Item;
+use crate::status::Status;
+use crate::verdict::{Fact, Verdict};
+
+/// What starts a line that is no part of an answer.
+pub const REMARK: &str = "# ";
+/// A kind's detail that is longer than this has a line of its own.
+const MAX_INLINE: usize = 32;
+const DIFFERENCES_SHOWN: usize = 12;
+
+/// An answer as a user gave it, without the remarks that text output puts round it.
+pub fn without_remarks(answer: &str) -> String {
+    let lines: Vec<_> = answer.lines().filter(|line| !line.starts_with(REMARK)).collect();
+    lines.join("\n")
+}
+
+/// Which puzzle this is, where a name or a place among others tells it apart.
+pub fn heading(item: &Item, among_sources: bool) -> Option<String> {
+    let name = match (&item.entry.id, &item.entry.title) {
+        (Some(id), Some(title)) => Some(format!("{id}: {title}")),
+        _ => item.name().map(str::to_owned),
+    };
+    let place = match (among_sources, item.index) {
+        (true, 1) => Some(item.source.to_string()),
+        (true, index) => Some(format!("{}, puzzle {index}", item.source)),
+        (false, index) => (index > 1 && name.is_none()).then(|| format!("puzzle {index}")),
+    };
+    let parts: Vec<_> = place.into_iter().chain(name).collect();
+    (!parts.is_empty()).then(|| remark(&parts.join(": ").replace('\n', " ")))
+}
+
+/// A solution or a step, in lines.
+pub fn answer(item: &Item, verdict: &Verdict) -> Option<String> {
+    let text = match verdict.step() {
+        Some(step) => format!("{}: {}", step.technique, step.text),
+        None => item.puzzle().ok()?.1.present(verdict.solution.as_ref()?),
+    };
+    Some(escape_control(&text).into_owned() + "\n")
+}
+
+/// The status with all that backs it, in lines.
+pub fn verdict(item: &Item, verdict: &Verdict) -> String {
+    let mut claims = Vec::from_iter(claim(verdict));
+    if let Ok(Goal::Cheapest(unit)) = item.puzzle().map(|(_, puzzle)| puzzle.goal()) {
+        claims.extend(verdict.cost.map(|cost| quantity(cost, unit)));
+        let bound = verdict.lower_bound.filter(|_| verdict.status != Status::Optimal);
+        claims.extend(bound.map(|bound| format!("none below {}", quantity(bound, unit))));
+    }
+    claims.extend(verdict.grade.map(|grade| format!("grade {}", grade.name())));
+    let details = verdict.details.iter().map(|(key, value)| (key.replace('_', " "), bare(value)));
+    let (short, long): (Vec<_>, Vec<_>) = details.partition(|(_, value)| value.len() <= MAX_INLINE);
+    claims.extend(short.iter().map(|(key, value)| format!("{key} {value}")));
+    claims.extend(verdict.reason.map(|reason| reason.clause().to_owned()));
+    let mut line = verdict.status.name().to_owned();
+    if !claims.is_empty() {
+        let _ = write!(line, ": {}", claims.join(", "));
+    }
+    if let Some(stats) = &verdict.stats {
+        let _ =
+            write!(line, " ({}, {})", quantity(stats.states, "states"), duration(stats.elapsed));
+    }
+    let mut lines = vec![line];
+    match verdict.fact.as_deref() {
+        Some(Fact::Violations(all)) => {
+            lines.extend(all.iter().map(|it| format!("{}: {}", it.place, it.rule)));
+        }
+        Some(Fact::Attempt(text)) => lines.push(format!("best attempt, which loses: {text}")),
+        _ => {}
+    }
+    lines.extend(verdict.missing.iter().map(|missing| format!("missing: {missing}")));
+    lines.extend(long.iter().map(|(key, value)| format!("{key}: {value}")));
+    lines.join("\n").lines().map(remark).collect()
+}
+
+fn claim(verdict: &Verdict) -> Option<String> {
+    let solutions = verdict.count.map(|count| quantity(count, "solutions"));
+    Some(match (verdict.status, solutions, verdict.fact.as_deref()) {
+        (Status::Unique, ..) => "there is no other solution".to_owned(),
+        (Status::Unsolvable, _, Some(Fact::Cause(cause))) => cause.clone(),
+        (Status::Unsolvable, ..) => "there is no solution".to_owned(),
+        (Status::Stopped, Some(solutions), _) => format!("at least {solutions}"),
+        (Status::Partial, ..) => "this shard is finished".to_owned(),
+        (_, Some(solutions), Some(Fact::Cause(cause))) => format!("{solutions}, since {cause}"),
+        (_, Some(solutions), _) => solutions,
+        (_, None, Some(Fact::Other { differences, .. })) if differences.is_empty() => {
+            "there is another solution".to_owned()
+        }
+        (_, None, Some(Fact::Other { differences, .. })) => {
+            let mut shown: Vec<_> = differences.iter().take(DIFFERENCES_SHOWN).cloned().collect();
+            if differences.len() > shown.len() {
+                shown.push(format!("and {} more", differences.len() - shown.len()));
+            }
+            format!("another solution differs at {}", shown.join(", "))
+        }
+        _ => return None,
+    })
+}
+
+fn remark(text: &str) -> String {
+    format!("{REMARK}{}\n", escape_control(text))
+}
+
+fn bare(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A duration in the unit that suits it.
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..1e-3 => format!("{:.0} µs", seconds * 1e6),
+        seconds @ ..1.0 => format!("{:.1} ms", seconds * 1e3),
+        seconds => format!("{seconds:.2} s"),
+    }
+}

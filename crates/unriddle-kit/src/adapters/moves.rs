@@ -1,0 +1,101 @@
+//! Puzzles whose answer is a list of moves.
+
+use unriddle::Stop;
+
+use crate::check::{Check, Violation};
+use crate::context::{Context, Proof};
+use crate::formats::Formats;
+use crate::hint::{HintEnd, Step};
+use crate::info::Goal;
+use crate::kind::{Kind, KindBuilder};
+use crate::table::Rules;
+use crate::text::Fault;
+
+/// A puzzle whose answer is a list of moves, with a checker and a solver of its own. Register it
+/// with [`Kind::moves`], which adds hints.
+///
+/// [`SearchPuzzle`](crate::SearchPuzzle) supplies all of this from a `search::Problem`.
+pub trait MovePuzzle: Formats {
+    /// One move of an answer, which need not be allowed.
+    type Move: Clone + 'static;
+
+    /// Reads what [`write_moves`](Self::write_moves) and [`present`](Self::present) write.
+    fn parse_moves(&self, text: &str) -> Result<Vec<Self::Move>, Fault>;
+
+    /// Moves as JSON's `solution` holds them.
+    fn write_moves(&self, moves: &[Self::Move]) -> String;
+
+    /// Plays moves by the rules alone. It gives the rules that they break on the way, with their
+    /// cost, and beside that what is missing if they have not won.
+    fn play(&self, moves: &[Self::Move]) -> (Check, Option<Violation>);
+
+    /// Searches for the rest of a solution after `first`, which breaks no rule.
+    fn finish(
+        &self,
+        first: &[Self::Move],
+        cx: &mut Context<Vec<Self::Move>>,
+    ) -> Result<Proof, Stop>;
+
+    /// A move in plain words, for a hint: `go left`.
+    fn describe(&self, step: &Self::Move) -> String;
+
+    /// A solution for people, in lines, with no final newline.
+    fn present(&self, moves: &[Self::Move]) -> String {
+        self.write_moves(moves)
+    }
+}
+
+impl Kind {
+    /// The kind of a [`MovePuzzle`].
+    pub fn moves<P: MovePuzzle>() -> KindBuilder<P, Vec<P::Move>> {
+        let mut kind = KindBuilder::<P, Vec<P::Move>>::new(Rules {
+            parse_answer: P::parse_moves,
+            write_answer: |puzzle, moves| puzzle.write_moves(moves),
+            present: |puzzle, moves| puzzle.present(moves),
+            check: |puzzle, moves| {
+                let (mut check, unfinished) = puzzle.play(moves);
+                check.violations.extend(unfinished);
+                check
+            },
+            solve: |puzzle, cx| puzzle.finish(&[], cx),
+        });
+        kind.table.hint = Some(hint);
+        kind
+    }
+}
+
+/// Reveals the moves of a solution that begins with the player's.
+fn hint<P: MovePuzzle>(
+    puzzle: &P,
+    partial: Option<Vec<P::Move>>,
+    cx: &mut Context<Step<Vec<P::Move>>>,
+) -> Result<HintEnd<Vec<P::Move>>, Stop> {
+    let mut moves = partial.unwrap_or_default();
+    let mistakes = puzzle.play(&moves).0.violations;
+    if !mistakes.is_empty() {
+        return Ok(HintEnd::Wrong(mistakes));
+    }
+    let has_costs = P::INFO.goal != Goal::Unique;
+    let (mut rests, proof) = cx.collect((!has_costs).then_some(1), |cx| puzzle.finish(&moves, cx));
+    let Some(rest) = rests.pop() else {
+        let dead_end = |last| vec![Violation::at_move(last, "no solution goes on from here")];
+        let last = moves.len().checked_sub(1);
+        return proof.map(|_| last.map(dead_end).map_or(HintEnd::Unsolvable, HintEnd::Wrong));
+    };
+    let is_best = has_costs && proof.is_ok_and(|proof| proof.is_complete());
+    let way = if is_best { "the best way" } else { "a way" };
+    for (done, next) in rest.iter().enumerate() {
+        moves.push(next.clone());
+        let then = match rest.len() - done - 1 {
+            0 => "that wins".to_owned(),
+            1 => format!("{way} on takes 1 more move"),
+            left => format!("{way} on takes {left} more moves"),
+        };
+        let text = format!("{}; {then}", puzzle.describe(next));
+        if cx.report(Step::reveal(format!("move {}", moves.len()), text, moves.clone())).is_break()
+        {
+            return Ok(HintEnd::Enough);
+        }
+    }
+    Ok(HintEnd::Complete(moves))
+}

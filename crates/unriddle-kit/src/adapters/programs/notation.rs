@@ -1,0 +1,100 @@
+//! Programs in words: `f1: walk, left if wall, f1`, with a line or a `|` for each function.
+
+use unriddle::synth::{Command, Instruction, Language, Program};
+
+use super::level::{ProgramPuzzle, function_name};
+use crate::text::{Fault, excerpt};
+
+const EMPTY: &str = "(the empty program)";
+
+/// Each function that is not empty, after its name.
+fn in_words<P: ProgramPuzzle>(program: &Program) -> Vec<String> {
+    let line = |(function, body): (usize, &Vec<Instruction>)| {
+        let words: Vec<String> = body.iter().copied().map(P::describe).collect();
+        (!body.is_empty())
+            .then(|| format!("{}: {}", function_name::<P>(function), words.join(", ")))
+    };
+    program.functions().iter().enumerate().filter_map(line).collect()
+}
+
+pub(super) fn write<P: ProgramPuzzle>(program: &Program) -> String {
+    P::NOTATION.map_or_else(|| in_words::<P>(program).join(" | "), |own| (own.write)(program))
+}
+
+pub(super) fn present<P: ProgramPuzzle>(program: &Program) -> String {
+    let mut lines =
+        if program.is_empty() { vec![EMPTY.to_owned()] } else { in_words::<P>(program) };
+    lines.extend(P::NOTATION.filter(|own| own.is_shown).map(|own| (own.write)(program)));
+    lines.join("\n")
+}
+
+/// Reads a program in words, in the game's own notation, or in both, as [`present`] writes it.
+pub(super) fn parse<P: ProgramPuzzle>(text: &str) -> Result<Program, Fault> {
+    let Some(own) = P::NOTATION else { return parse_words::<P>(text) };
+    let is_in_words = |line: &&str| line.trim() == EMPTY || label::<P>(line).is_some();
+    let (words, others): (Vec<_>, Vec<_>) = text.lines().partition(is_in_words);
+    if words.is_empty() {
+        return (own.parse)(text).or_else(|fault| {
+            // The fault is that of the notation in which the text begins.
+            let first = text.split([',', '|', '\n']).next().unwrap_or_default();
+            let begins_in_words = instruction::<P>(first).is_some() && text.contains(',');
+            parse_words::<P>(text).map_err(|other| if begins_in_words { other } else { fault })
+        });
+    }
+    let (program, others) = (parse_words::<P>(&words.join("\n"))?, others.join("\n"));
+    if !others.trim().is_empty() && (own.parse)(&others)? != program {
+        return Err(Fault::new("the program in words is not the one that stands beside it"));
+    }
+    Ok(program)
+}
+
+/// The function that a text names before a colon and a space, and the rest of the text.
+fn label<P: ProgramPuzzle>(text: &str) -> Option<(usize, &str)> {
+    let (name, rest) = text.split_once(':')?;
+    let is_named =
+        |&function: &usize| name.trim().eq_ignore_ascii_case(&function_name::<P>(function));
+    let function = (0..Language::FUNCTIONS).find(is_named)?;
+    // In some games a call and its condition are written `f1:red`.
+    let first = text.split([',', ' ']).find(|word| !word.is_empty())?;
+    instruction::<P>(first).is_none().then_some((function, rest))
+}
+
+fn parse_words<P: ProgramPuzzle>(text: &str) -> Result<Program, Fault> {
+    let (mut functions, mut next) = (vec![None; Language::FUNCTIONS], 0);
+    let lines = text.lines().filter(|line| !["", EMPTY].contains(&line.trim()));
+    for part in lines.flat_map(|line| line.split('|')) {
+        let (function, body) = label::<P>(part).unwrap_or((next, part));
+        next = function + 1;
+        let words = body.split(',').map(str::trim).filter(|words| !words.is_empty());
+        let body = words.map(|words| instruction::<P>(words).ok_or_else(|| unknown::<P>(words)));
+        let body = body.collect::<Result<Vec<_>, _>>()?;
+        let name = function_name::<P>(function);
+        match functions.get_mut(function) {
+            _ if body.is_empty() => {}
+            Some(known @ None) => *known = Some(body),
+            Some(Some(_)) => return Err(Fault::new(format!("{name} is given twice"))),
+            None => return Err(Fault::new(format!("there is no {name}"))),
+        }
+    }
+    Ok(Program::new(functions.into_iter().map(Option::unwrap_or_default).collect()))
+}
+
+fn instruction<P: ProgramPuzzle>(words: &str) -> Option<Instruction> {
+    let words = words.trim_matches(['`', ' ']).split_whitespace().collect::<Vec<_>>().join(" ");
+    let actions = (0..P::ACTIONS.len()).map(Command::Act);
+    let commands = actions.chain((0..Language::FUNCTIONS).map(Command::Call));
+    let conditions = || [None].into_iter().chain((0..P::CONDITIONS.len()).map(Some));
+    commands
+        .flat_map(|command| conditions().map(move |condition| Instruction { command, condition }))
+        .find(|&instruction| P::describe(instruction).eq_ignore_ascii_case(&words))
+}
+
+fn unknown<P: ProgramPuzzle>(words: &str) -> Fault {
+    let (actions, call) = (P::ACTIONS.join(", "), function_name::<P>(0));
+    let mut advice = format!("write {actions} or a function such as {call}, between commas");
+    if !P::CONDITIONS.is_empty() {
+        let example = P::describe(Instruction { command: Command::Act(0), condition: Some(0) });
+        advice += &format!("; the conditions are {}, as in `{example}`", P::CONDITIONS.join(", "));
+    }
+    Fault::new(format!("{} is no instruction: {advice}", excerpt(words)))
+}

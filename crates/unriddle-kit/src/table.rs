@@ -1,0 +1,251 @@
+//! A kind as a table of functions. This is the one place where types are erased.
+
+use std::any::Any;
+
+use unriddle::run::Meter;
+use unriddle::{Limits, Stop};
+use unriddle_draw::Scene;
+
+use crate::abilities::{GenerateOptions, Solved};
+use crate::check::Check;
+use crate::context::{Context, Proof, Searched, Sink, SolveOptions};
+use crate::dynamic::{Ability, About, AnyKind, AnyPuzzle, Hinted};
+use crate::formats::{Confidence, Formats, Reader};
+use crate::hint::{Grade, HintEnd, Step};
+use crate::info::Goal;
+use crate::named::Named;
+use crate::options::Options;
+use crate::parts::Parts;
+use crate::text::{Fault, Sample};
+
+/// What every kind does, with puzzles `P` and answers `A`.
+pub(crate) struct Rules<P, A> {
+    pub parse_answer: fn(&P, &str) -> Result<A, Fault>,
+    pub write_answer: fn(&P, &A) -> String,
+    pub present: fn(&P, &A) -> String,
+    pub check: fn(&P, &A) -> Check,
+    pub solve: fn(&P, &mut Context<A>) -> Result<Proof, Stop>,
+}
+
+type HintFn<P, A> = fn(&P, Option<A>, &mut Context<Step<A>>) -> Result<HintEnd<A>, Stop>;
+type SceneFn<P, A> = for<'a> fn(&'a P, Option<A>) -> Result<Box<dyn Scene + 'a>, Fault>;
+type PartsFn<P> = for<'a> fn(&'a P, &mut Context<()>) -> Result<Parts<'a>, Stop>;
+type GradeFn<P> = fn(&P, &mut Meter) -> Result<Option<Grade>, Stop>;
+type GenerateFn<P> = fn(&GenerateOptions, u64, &mut Meter) -> Result<P, Stop>;
+type BatchFn<P> = fn(&[&P], usize, &Limits) -> Vec<Option<Solved>>;
+
+/// The rules, and each ability that the kind has.
+pub(crate) struct Table<P, A> {
+    pub about: About,
+    pub rules: Rules<P, A>,
+    pub goal: fn(&P) -> Goal,
+    pub differences: fn(&P, &A, &A) -> Vec<String>,
+    pub plain: Option<fn(&P, &A) -> String>,
+    pub hint: Option<HintFn<P, A>>,
+    pub grade: Option<GradeFn<P>>,
+    pub scene: Option<SceneFn<P, A>>,
+    pub generate: Option<GenerateFn<P>>,
+    pub parts: Option<PartsFn<P>>,
+    pub is_batchable: fn(&P) -> bool,
+    pub solve_batch: BatchFn<P>,
+    pub is_solution: fn(&P, &str) -> bool,
+}
+
+impl<P: Formats, A: 'static> Table<P, A> {
+    pub fn new(rules: Rules<P, A>) -> Self {
+        let formats = P::Format::ALL.iter().map(|&(_, name)| name).collect();
+        Self {
+            about: About { info: P::INFO, algorithms: Vec::new(), formats, options: Vec::new() },
+            rules,
+            goal: |_| P::INFO.goal,
+            differences: |_, _, _| Vec::new(),
+            plain: None,
+            hint: None,
+            grade: None,
+            scene: None,
+            generate: None,
+            parts: None,
+            is_batchable: |_| false,
+            solve_batch: |_, _, _| Vec::new(),
+            is_solution: |_, _| false,
+        }
+    }
+
+    fn erase(&'static self, puzzle: P) -> Box<dyn AnyPuzzle> {
+        Box::new(Instance { table: self, puzzle })
+    }
+}
+
+impl<P: Formats, A: 'static> AnyKind for Table<P, A> {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn can(&self, ability: Ability) -> bool {
+        match ability {
+            Ability::Count => P::INFO.goal == Goal::Unique,
+            Ability::Hint => self.hint.is_some(),
+            Ability::Grade => self.grade.is_some(),
+            Ability::Draw => self.scene.is_some(),
+            Ability::Generate => self.generate.is_some(),
+            Ability::Convert => P::IS_WRITTEN,
+            Ability::Split => self.parts.is_some(),
+        }
+    }
+
+    fn detect(&self, sample: &Sample) -> Option<(&'static str, Confidence)> {
+        P::detect(sample).map(|(format, confidence)| (format.name(), confidence))
+    }
+
+    fn reads(&self, format: &str) -> bool {
+        P::Format::from_name(format).is_some_and(P::reads)
+    }
+
+    fn is_inline(&self, argument: &str) -> bool {
+        P::is_inline(argument)
+    }
+
+    fn adopt(&'static self, puzzle: Box<dyn Any>) -> Option<Box<dyn AnyPuzzle>> {
+        Some(self.erase(*puzzle.downcast().ok()?))
+    }
+
+    fn reader(&'static self, format: &str, options: &Options) -> Reader<Box<dyn AnyPuzzle>> {
+        let format = P::Format::from_name(format).unwrap_or(P::Format::ALL[0].0);
+        let mut read = P::reader(format, options);
+        Box::new(move |lines| Some(read(lines)?.map(|puzzle| self.erase(puzzle))))
+    }
+
+    fn solve_batch(
+        &self,
+        puzzles: &[&dyn AnyPuzzle],
+        wanted: usize,
+        limits: &Limits,
+    ) -> Vec<Option<Solved>> {
+        let own = puzzles.iter().map_while(|&puzzle| {
+            Some(&(puzzle as &dyn Any).downcast_ref::<Instance<P, A>>()?.puzzle)
+        });
+        (self.solve_batch)(&own.collect::<Vec<_>>(), wanted, limits)
+    }
+
+    fn generate(
+        &'static self,
+        options: &GenerateOptions,
+        seed: u64,
+        limits: &Limits,
+    ) -> Result<Box<dyn AnyPuzzle>, Stop> {
+        let refusal = || Stop::failed(format!("{} puzzles cannot be generated", P::INFO.name));
+        let generate = self.generate.ok_or_else(refusal)?;
+        let puzzle = Meter::new(limits.clone()).timed(|meter| generate(options, seed, meter))?;
+        Ok(self.erase(puzzle))
+    }
+}
+
+struct Instance<P: 'static, A: 'static> {
+    table: &'static Table<P, A>,
+    puzzle: P,
+}
+
+impl<P, A> Instance<P, A> {
+    fn parse(&self, text: &str) -> Result<A, Fault> {
+        (self.table.rules.parse_answer)(&self.puzzle, text)
+    }
+
+    fn write(&self, answer: A) -> String {
+        (self.table.rules.write_answer)(&self.puzzle, &answer)
+    }
+}
+
+impl<P: Formats, A: 'static> AnyPuzzle for Instance<P, A> {
+    fn goal(&self) -> Goal {
+        (self.table.goal)(&self.puzzle)
+    }
+
+    fn search(&self, options: &SolveOptions, found: Option<Sink<String>>) -> Searched<String> {
+        let mut sink = found.map(|found| move |answer| found(self.write(answer)));
+        let sink = sink.as_mut().map(|sink| sink as Sink<A>);
+        let Searched { end, solutions, lower_bound, attempt, details, stats } =
+            Context::search(options, sink, |cx| (self.table.rules.solve)(&self.puzzle, cx));
+        let attempt = attempt.map(|attempt| self.write(attempt));
+        Searched { end, solutions, lower_bound, attempt, details, stats }
+    }
+
+    fn check(&self, answer: &str) -> Result<Check, Fault> {
+        if (self.table.is_solution)(&self.puzzle, answer) {
+            return Ok(Check::default());
+        }
+        Ok((self.table.rules.check)(&self.puzzle, &self.parse(answer)?))
+    }
+
+    fn present(&self, solution: &str) -> String {
+        let present = |answer| (self.table.rules.present)(&self.puzzle, &answer);
+        self.parse(solution).map_or_else(|_| solution.to_owned(), present)
+    }
+
+    fn plain(&self, solution: &str) -> Option<String> {
+        Some(self.table.plain?(&self.puzzle, &self.parse(solution).ok()?))
+    }
+
+    fn differences(&self, first: &str, second: &str) -> Vec<String> {
+        let (Ok(first), Ok(second)) = (self.parse(first), self.parse(second)) else {
+            return Vec::new();
+        };
+        (self.table.differences)(&self.puzzle, &first, &second)
+    }
+
+    fn convert(&self, format: &str, title: Option<&str>) -> Result<String, String> {
+        let known = P::Format::from_name(format).ok_or_else(|| {
+            let (kind, formats) = (P::INFO.name, self.table.about.formats.join(", "));
+            format!("{kind} has no format `{format}`; it has {formats}")
+        });
+        self.puzzle.write(known?, title)
+    }
+
+    fn hint(
+        &self,
+        partial: &str,
+        options: &SolveOptions,
+        step: Sink<Step<String>>,
+    ) -> Result<Hinted, Fault> {
+        let hint = self.table.hint.ok_or_else(|| Fault::new("this kind of puzzle has no hints"))?;
+        let partial = (!partial.trim().is_empty()).then(|| self.parse(partial)).transpose()?;
+        let mut sink = |next: Step<A>| step(next.map(|answer| self.write(answer)));
+        let mut end = Ok(HintEnd::Enough);
+        let searched = Context::search(options, Some(&mut sink), |cx| {
+            end = hint(&self.puzzle, partial, cx);
+            Ok(Proof::enough())
+        });
+        let end = end.map(|end| match end {
+            HintEnd::Enough => HintEnd::Enough,
+            HintEnd::Complete(solution) => HintEnd::Complete(self.write(solution)),
+            HintEnd::Wrong(violations) => HintEnd::Wrong(violations),
+            HintEnd::Unsolvable => HintEnd::Unsolvable,
+        });
+        Ok((end, searched.stats))
+    }
+
+    fn grade(&self, limits: &Limits) -> Result<Option<Grade>, Stop> {
+        let Some(grade) = self.table.grade else { return Ok(None) };
+        Meter::new(limits.clone()).timed(|meter| grade(&self.puzzle, meter))
+    }
+
+    fn scene(&self, answer: Option<&str>) -> Result<Box<dyn Scene + '_>, Fault> {
+        let refusal = || Fault::new("this kind of puzzle has no picture");
+        let scene = self.table.scene.ok_or_else(refusal)?;
+        scene(&self.puzzle, answer.map(|answer| self.parse(answer)).transpose()?)
+    }
+
+    fn parts(&self, options: &SolveOptions) -> Result<Parts<'_>, Stop> {
+        let mut parts = Err(Stop::failed("this kind of puzzle cannot be split into parts"));
+        if let Some(split) = self.table.parts {
+            Context::search(options, None, |cx| {
+                parts = split(&self.puzzle, cx);
+                Ok(Proof::enough())
+            });
+        }
+        parts
+    }
+
+    fn is_batchable(&self) -> bool {
+        (self.table.is_batchable)(&self.puzzle)
+    }
+}

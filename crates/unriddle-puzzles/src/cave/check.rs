@@ -1,0 +1,164 @@
+//! The rules of the cave, applied plainly to a route.
+
+use unriddle_kit::text::Fault;
+use unriddle_kit::{Check, Violation};
+
+use super::level::{Cave, Move, REACH, Tool};
+
+/// The most cells in the rectangle from the mouth that holds a route.
+const MAX_AREA: i64 = 250_000_000;
+/// A route that is wrong throughout gets a message of bounded length.
+const MAX_MISTAKES: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    Rocky,
+    Wet,
+    Narrow,
+}
+
+impl Region {
+    pub(super) fn allows(self, tool: Tool) -> bool {
+        match self {
+            Self::Rocky => matches!(tool, Tool::Torch | Tool::Gear),
+            Self::Wet => matches!(tool, Tool::Gear | Tool::Neither),
+            Self::Narrow => matches!(tool, Tool::Torch | Tool::Neither),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        ["rocky", "wet", "narrow"][self as usize]
+    }
+}
+
+/// Where the climber is, with what, and when.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub(super) at: (i32, i32),
+    pub(super) tool: Tool,
+    pub(super) minutes: u64,
+}
+
+/// The pose at the mouth and after each move, allowed or not.
+pub(super) fn replay(moves: &[Move]) -> Vec<Pose> {
+    let mut poses = vec![Pose { at: (0, 0), tool: Tool::Torch, minutes: 0 }];
+    for (index, &step) in moves.iter().enumerate() {
+        let Pose { at, tool, minutes } = poses[index];
+        poses.push(match step {
+            Move::Step(direction) => Pose { at: direction.of(at), tool, minutes: minutes + 1 },
+            Move::Change(tool) => Pose { at, tool, minutes: minutes + 7 },
+        });
+    }
+    poses
+}
+
+/// The first `width` regions of each row, from the top down without end.
+pub(super) fn rows(cave: &Cave, width: i32) -> impl Iterator<Item = Vec<Region>> {
+    let mut erosion = vec![0u32; width as usize];
+    let depth = (cave.depth % 20183) as u32;
+    (0..).map(move |y| {
+        let mut left = 0;
+        for (x, level) in (0..).zip(&mut erosion) {
+            let index = match (x, y) {
+                at if at == cave.target => 0,
+                (_, 0) => x as u32 * 16807,
+                (0, _) => y as u32 * 48271,
+                _ => left * *level,
+            };
+            left = (index + depth) % 20183;
+            *level = left;
+        }
+        let regions = [Region::Rocky, Region::Wet, Region::Narrow];
+        erosion.iter().map(|level| regions[*level as usize % 3]).collect()
+    })
+}
+
+pub(super) fn risk(cave: &Cave) -> u64 {
+    let (x, y) = cave.target;
+    let regions = || rows(cave, x + 1).take(y as usize + 1).flatten();
+    *cave.risk.get_or_init(|| regions().map(|region| region as u64).sum())
+}
+
+/// The finding on a route, and what is missing at its end.
+pub(super) fn play(cave: &Cave, moves: &[Move]) -> (Check, Option<Violation>) {
+    let poses = replay(moves);
+    let (check, last) = (Check::new(mistakes(cave, &poses)), poses[moves.len()]);
+    (check.cost(last.minutes).detail("risk", risk(cave)), unfinished(cave, last))
+}
+
+/// The poses before the first that is beyond the cave's edge, and the columns and rows that hold them.
+fn inside(poses: &[Pose]) -> (&[Pose], (i32, i32)) {
+    let poses = &poses[..poses.iter().take_while(|pose| pose.at.0 >= 0 && pose.at.1 >= 0).count()];
+    let grow = |(width, height): (i32, i32), Pose { at, .. }: &Pose| {
+        (width.max(at.0 + 1), height.max(at.1 + 1))
+    };
+    (poses, poses.iter().fold((0, 0), grow))
+}
+
+/// Refuses a route that would take too long to check.
+pub(super) fn require_span(moves: &[Move]) -> Result<(), Fault> {
+    let (_, (width, height)) = inside(&replay(moves));
+    if width.max(height) > REACH || i64::from(width) * i64::from(height) > MAX_AREA {
+        return Err(Fault::new(format!(
+            "the route spans {width} by {height} cells, too many to check"
+        )));
+    }
+    Ok(())
+}
+
+/// The rules that are broken on the way.
+pub(super) fn mistakes(cave: &Cave, poses: &[Pose]) -> Vec<Violation> {
+    let regions = regions_under(cave, poses);
+    let inside = regions.len();
+    let mut broken = Vec::new();
+    for (index, pair) in poses[..inside].windows(2).enumerate() {
+        let (Pose { at: (x, y), tool, .. }, region) = (pair[1], regions[index + 1]);
+        if !region.allows(tool) {
+            let rule =
+                format!("{x},{y} is {}, and cannot be crossed with {}", region.name(), tool.name());
+            broken.push(Violation::at_move(index, rule));
+        } else if (pair[0].at, pair[0].tool) == ((x, y), tool) {
+            broken.push(Violation::at_move(
+                index,
+                format!("the climber already has {}", tool.name()),
+            ));
+        }
+        if broken.len() == MAX_MISTAKES {
+            break;
+        }
+    }
+    if inside < poses.len() {
+        broken.push(Violation::at_move(
+            inside - 1,
+            "the route enters solid rock, beyond the cave's edge",
+        ));
+    }
+    broken
+}
+
+/// The region under each pose that is inside the cave. Only one row is kept at a time.
+fn regions_under(cave: &Cave, poses: &[Pose]) -> Vec<Region> {
+    let (poses, (width, height)) = inside(poses);
+    let mut by_row = vec![Vec::new(); height as usize];
+    for (index, pose) in poses.iter().enumerate() {
+        by_row[pose.at.1 as usize].push(index);
+    }
+    let mut regions = vec![Region::Rocky; poses.len()];
+    for (indices, row) in by_row.into_iter().zip(rows(cave, width)) {
+        indices.into_iter().for_each(|index| regions[index] = row[poses[index].at.0 as usize]);
+    }
+    regions
+}
+
+/// What is missing at the end of a route.
+fn unfinished(cave: &Cave, last: Pose) -> Option<Violation> {
+    let ((x, y), (target_x, target_y)) = (last.at, cave.target);
+    let rule = if last.at != cave.target {
+        format!("the route ends at {x},{y}, not at the target {target_x},{target_y}")
+    } else if last.tool != Tool::Torch {
+        format!("the route ends with {}, not with the torch", last.tool.name())
+    } else {
+        return None;
+    };
+    Some(Violation::new("the end", rule))
+}

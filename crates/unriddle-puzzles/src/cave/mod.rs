@@ -1,0 +1,46 @@
+//! The cave of Advent of Code 2018, day 22: the fastest way to a target, changing tools on the way.
+
+mod check;
+mod format;
+mod level;
+mod route;
+mod scene;
+mod search;
+mod terrain;
+#[cfg(test)]
+mod tests;
+
+use level::{Cave, Move};
+use unriddle_kit::{Check, Context, Fault, Kind, MovePuzzle, Proof, Stop, Violation};
+
+pub fn kind() -> Kind {
+    Kind::moves::<Cave>().algorithms::<search::Algorithm>().draw().plain(route::plain).into()
+}
+
+impl MovePuzzle for Cave {
+    type Move = Move;
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Fault> {
+        route::parse(self, text)
+    }
+
+    fn write_moves(&self, moves: &[Move]) -> String {
+        moves.iter().map(|step| step.letter()).collect()
+    }
+
+    fn play(&self, moves: &[Move]) -> (Check, Option<Violation>) {
+        check::play(self, moves)
+    }
+
+    fn finish(&self, first: &[Move], cx: &mut Context<Vec<Move>>) -> Result<Proof, Stop> {
+        search::fastest_route(self, check::replay(first)[first.len()], cx)
+    }
+
+    fn describe(&self, step: &Move) -> String {
+        step.in_words()
+    }
+
+    fn present(&self, moves: &[Move]) -> String {
+        route::present(self, moves)
+    }
+}

@@ -1,0 +1,152 @@
+//! Reading Knuth's DLX format: a line of items, then a line for each option.
+
+use hashbrown::{HashMap, HashSet};
+use unriddle_kit::text::{Fault, Lines, Sample, excerpt};
+use unriddle_kit::{Confidence, Entry};
+
+use super::puzzle::{Cover, END};
+
+fn comment(line: &str) -> Option<&str> {
+    line.trim().strip_prefix('|').map(str::trim)
+}
+
+/// What we write ends so, and must read back whatever its items are called.
+pub(super) fn has_our_end(sample: &Sample) -> bool {
+    sample.text.lines().any(|line| line.starts_with('|') && comment(line) == Some(END))
+}
+
+pub(super) fn fit(sample: &Sample) -> Option<Confidence> {
+    let lines = sample.text.lines().take_while(|line| comment(line) != Some(END));
+    let mut lines = lines.filter(|line| comment(line).is_none() && !line.trim().is_empty());
+    let items = lines.next()?;
+    let names: HashSet<_> =
+        items.split_whitespace().filter_map(|word| word.rsplit('|').next()).collect();
+    let is_item = |word: &str| word.split(':').next().is_some_and(|name| names.contains(name));
+    let mut options = lines.flat_map(str::split_whitespace).peekable();
+    // A line of items can fill the whole sample.
+    let has_option = options.peek().is_none() && !sample.whole || options.any(is_item);
+    if names.len() - usize::from(names.contains("")) < 2 || !has_option {
+        return None;
+    }
+    // No other puzzle has bars just where DLX allows them, or only words that its first line has.
+    let has_words = names.iter().any(|name| name.len() > 1 && name.contains(char::is_alphabetic));
+    let marked = (has_words || sample.text.contains('|')) && sample.text.lines().nth(1).is_some();
+    let reads =
+        || read(&mut Lines::of_text(&sample.text)).is_some_and(|entry| entry.puzzle.is_ok());
+    Some(if marked && reads() { Confidence::Plausible } else { Confidence::Weak })
+}
+
+/// Reads to the end of the lines, or to the comment that ends a problem.
+pub(super) fn read(lines: &mut Lines) -> Option<Entry<Cover>> {
+    let (mut title, mut reading, mut commented) = (None, None, false);
+    while let Some(line) = lines.next_line() {
+        match (comment(line.text), &mut reading) {
+            (Some(END), Some(_)) => break,
+            (Some(text), None) => {
+                commented = true;
+                title = title.or_else(|| Some(text.to_owned()).filter(|text| !text.is_empty()));
+            }
+            (Some(_), _) | (None, Some(Err(_))) => {}
+            (None, _) if line.text.trim().is_empty() => {}
+            (None, None) => reading = Some(Reading::new(line.text).map_err(|why| line.fault(why))),
+            (None, Some(Ok(so_far))) => {
+                if let Err(why) = so_far.option(line.text) {
+                    reading = Some(Err(line.fault(why)));
+                }
+            }
+        }
+    }
+    // Lines that ended early may have held more options.
+    if let Some(fault) = lines.take_fault() {
+        return Some(Entry::invalid(fault).with_title(title));
+    }
+    let reading = reading.or_else(|| {
+        let why = "there are only comments: a line that starts with `|` names no items";
+        commented.then(|| Err(Fault::at(lines.number(), why)))
+    })?;
+    Some(Entry::new(reading.map(|reading| reading.cover)).with_title(title))
+}
+
+struct Reading {
+    cover: Cover,
+    colours: HashMap<String, u32>,
+}
+
+impl Reading {
+    fn new(items: &str) -> Result<Self, String> {
+        let (mut cover, mut secondary) = (Cover::default(), false);
+        for word in items.split_whitespace() {
+            let mut declare = |name: &str, bounds| {
+                if name.is_empty() || name.contains([':', '|']) {
+                    let rule = "an item is written `name`, `v|name` or `u:v|name`";
+                    return Err(format!("{} is not an item: {rule}", excerpt(word)));
+                }
+                cover.declare(name, bounds)
+            };
+            match word.split_once('|') {
+                None => declare(word, (!secondary).then_some((1, 1)))?,
+                Some((before, name)) if looks_like_bounds(before) => {
+                    if secondary {
+                        return Err(format!(
+                            "{} is secondary, so it takes no bounds",
+                            excerpt(word)
+                        ));
+                    }
+                    declare(
+                        name,
+                        Some(bounds(before).map_err(|why| format!("{}: {why}", excerpt(word)))?),
+                    )?;
+                }
+                Some(_) if secondary => return Err("the line of items has a second `|`".to_owned()),
+                Some((before, after)) => {
+                    secondary = true;
+                    for (name, bounds) in [(before, Some((1, 1))), (after, None)] {
+                        if !name.is_empty() {
+                            declare(name, bounds)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(Self { cover, colours: HashMap::new() })
+    }
+
+    fn option(&mut self, line: &str) -> Result<(), String> {
+        let (mut plain, mut coloured) = (Vec::new(), Vec::new());
+        // Among more words than there are items, one is unknown or repeated.
+        for word in line.split_whitespace().take(self.cover.names.len() + 1) {
+            match word.split_once(':') {
+                None => plain.push(word),
+                Some((_, colour)) if colour.is_empty() || colour.contains([':', '|']) => {
+                    return Err(format!(
+                        "{} is not written `name` or `name:colour`",
+                        excerpt(word)
+                    ));
+                }
+                Some((name, colour)) => {
+                    let colour = *self.colours.entry_ref(colour).or_insert_with(|| {
+                        self.cover.colours.push(colour.to_owned());
+                        self.cover.colours.len() as u32 - 1
+                    });
+                    coloured.push((name, colour));
+                }
+            }
+        }
+        self.cover.add(&plain, &coloured)
+    }
+}
+
+fn looks_like_bounds(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || ":-+.".contains(c))
+}
+
+/// `v` or `u:v`.
+fn bounds(text: &str) -> Result<(u32, u32), String> {
+    let (lower, upper) = text.split_once(':').unwrap_or((text, text));
+    match (lower.parse(), upper.parse()) {
+        (Ok(_), Ok(0)) => Err("the upper bound must be at least 1".to_owned()),
+        (Ok(lower), Ok(upper)) => Ok((lower, upper)),
+        _ => Err(format!("a bound is a whole number from 0 to {}", u32::MAX)),
+    }
+}

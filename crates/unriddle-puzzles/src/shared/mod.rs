@@ -1,0 +1,9 @@
+//! Pieces of notation that two kinds have in common.
+
+pub mod form;
+pub mod json;
+pub mod moves;
+#[cfg(test)]
+pub mod program_tests;
+#[cfg(test)]
+pub mod testing;

@@ -1,0 +1,78 @@
+//! Many puzzles at once: each has a lane to itself, which is refilled as soon as it is done.
+
+use fearless_simd::{Level, Simd, dispatch};
+use unriddle::run::set_bits;
+
+use super::super::grid::Grid;
+use super::board::Board;
+use super::sweep::{LANES, LaneSet, Lanes};
+
+/// What became of one puzzle.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tried {
+    /// Its first solutions, as lines.
+    pub solutions: [Option<String>; 2],
+    /// Boards looked at: the clues, and both sides of each guess.
+    pub states: u64,
+    /// It has as many solutions as were wanted, or no more. Otherwise it ran out of states.
+    pub is_settled: bool,
+}
+
+/// Searches each puzzle for up to `wanted` solutions (1 or 2) in up to `max_states` states.
+pub fn solve_each(level: Level, puzzles: &[&Grid], wanted: usize, max_states: u64) -> Vec<Tried> {
+    dispatch!(level, simd => run(simd, puzzles, wanted, max_states))
+}
+
+#[inline(always)]
+fn run<S: Simd>(simd: S, puzzles: &[&Grid], wanted: usize, max_states: u64) -> Vec<Tried> {
+    let mut results: Vec<_> = puzzles.iter().map(|_| Tried::default()).collect();
+    let mut waiting = puzzles.iter().enumerate();
+    let (mut lanes, mut board) = (Lanes::new(), Board::ZERO);
+    // For each lane, its puzzle and the other sides of the guesses that it has made.
+    let (mut owners, mut pending) = ([0; LANES], [const { Vec::<Board>::new() }; LANES]);
+    let mut busy: LaneSet = 0;
+    loop {
+        for (lane, (owner, clues)) in set_bits(!busy).zip(&mut waiting) {
+            lanes.load(lane, &Board::of(clues));
+            (owners[lane], results[owner].states) = (owner, 1);
+            pending[lane].clear();
+            busy |= 1 << lane;
+        }
+        if busy == 0 {
+            return results;
+        }
+        let swept = lanes.sweep(simd);
+        for lane in set_bits(busy & swept.stalled) {
+            let result = &mut results[owners[lane]];
+            if result.states >= max_states {
+                busy &= !(1 << lane);
+                continue;
+            }
+            result.states += 1;
+            lanes.branch(simd, lane, &mut pending[lane]);
+        }
+        for lane in set_bits(busy & swept.solved) {
+            let result = &mut results[owners[lane]];
+            let nth = usize::from(result.solutions[0].is_some());
+            lanes.store(lane, &mut board);
+            result.solutions[nth] = Some(board.line());
+            if nth + 1 == wanted {
+                pending[lane].clear();
+            }
+        }
+        for lane in set_bits(busy & (swept.failed | swept.solved)) {
+            let result = &mut results[owners[lane]];
+            match pending[lane].last() {
+                Some(other) if result.states < max_states => {
+                    result.states += 1;
+                    lanes.load(lane, other);
+                    pending[lane].pop();
+                }
+                other => {
+                    result.is_settled = other.is_none();
+                    busy &= !(1 << lane);
+                }
+            }
+        }
+    }
+}
