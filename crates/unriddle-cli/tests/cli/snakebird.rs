@@ -12,7 +12,10 @@ fn a_level_is_solved_in_the_fewest_moves() {
         solved["status"] == "optimal" && solved["solution"] == "G:RRRR" && solved["name"] == "Walk",
         "{solved}"
     );
-    assert_eq!(object(&["solve", "--algorithm", "beam"], WALK)["status"], "found");
+    // A beam proves nothing, unless its answer is as short as the way to the exit.
+    assert_eq!(object(&["solve", "--algorithm", "beam"], WALK)["status"], "optimal");
+    let detour = object(&["solve", "--algorithm", "beam", "puzzles/snakebird/lunch.txt"], "");
+    assert_eq!(detour["status"], "found");
     assert_eq!(object(&["solve"], "Level:\n   E\n\n\n>G\nwwww\n")["status"], "unsolvable");
 }
 

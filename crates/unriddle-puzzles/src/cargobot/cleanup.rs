@@ -40,7 +40,7 @@ pub struct Cleanup {
 /// let cleanup = cleanup_error(&target, &observed)?;
 /// assert_eq!(cleanup.crates, [vec![0, 2], vec![]]);
 /// assert_eq!((cleanup.extras, cleanup.total), (vec![0, 1], 3));
-/// # Ok::<(), unriddle_puzzles::input::Fault>(())
+/// # Ok::<(), unriddle_puzzles::Fault>(())
 /// ```
 pub fn cleanup_error(target: &Arrangement, observed: &Arrangement) -> Result<Cleanup, Fault> {
     let (target, observed) = (target.stacks(), observed.stacks());
