@@ -1,10 +1,11 @@
 //! The shortest way through a maze, with closures.
 
+use unriddle::Stop;
 use unriddle::search::{Solver, from_fn};
 
 const MAZE: [&str; 5] = ["#########", "#S  #   #", "# #   # #", "#   # #E#", "#########"];
 
-fn main() {
+fn main() -> Result<(), Stop> {
     let at = |(x, y): (usize, usize)| MAZE[y].as_bytes()[x];
     let maze = from_fn(
         (1, 1),
@@ -17,8 +18,9 @@ fn main() {
         },
         |&cell| at(cell) == b'E',
     );
-    match Solver::bfs(maze).solve().solution() {
+    match Solver::bfs(maze).find_path()? {
         Some(path) => println!("{} steps: {}", path.cost(), String::from_iter(path.moves())),
         None => println!("no way out"),
     }
+    Ok(())
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use super::{Stats, Stop};
@@ -28,7 +29,7 @@ type Guard = Arc<dyn Fn() -> Result<(), Stop> + Send + Sync>;
 pub struct Limits {
     pub(super) time: Option<Duration>,
     pub(super) states: Option<u64>,
-    pub(super) memory: Option<Arc<Allowance>>,
+    pub(super) memory: Option<Arc<MemoryBudget>>,
     pub(super) cancel: Option<Cancel>,
     pub(super) observer: Option<Observer>,
     pub(super) guard: Option<Guard>,
@@ -58,7 +59,7 @@ impl Limits {
     ///
     /// Clones of these limits draw on the same bytes, so several solvers can share one budget.
     pub fn memory(mut self, bytes: usize) -> Self {
-        self.memory = Some(Arc::new(Allowance { bytes, taken: AtomicUsize::new(0) }));
+        self.memory = Some(Arc::new(MemoryBudget { bytes, taken: AtomicUsize::new(0) }));
         self
     }
 
@@ -95,6 +96,16 @@ impl Limits {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
+    /// Whether anything but memory can stop a search, or anyone watches it.
+    pub(super) fn need_polling(&self) -> bool {
+        let Self { time, states, memory: _, cancel, observer, guard } = self;
+        time.is_some()
+            || states.is_some()
+            || cancel.is_some()
+            || observer.is_some()
+            || guard.is_some()
+    }
+
     /// What is left of these limits after the work in `spent`, for a search that follows it.
     pub fn after(&self, spent: &Stats) -> Self {
         Self {
@@ -110,18 +121,18 @@ impl fmt::Debug for Limits {
         f.debug_struct("Limits")
             .field("time", &self.time)
             .field("states", &self.states)
-            .field("memory", &self.memory.as_ref().map(|allowance| allowance.bytes))
+            .field("memory", &self.memory.as_ref().map(|budget| budget.bytes))
             .finish_non_exhaustive()
     }
 }
 
 /// Bytes that several meters draw on.
-pub(super) struct Allowance {
+pub(super) struct MemoryBudget {
     bytes: usize,
     taken: AtomicUsize,
 }
 
-impl Allowance {
+impl MemoryBudget {
     pub(super) fn try_take(&self, bytes: usize) -> bool {
         let within = |taken: usize| taken.checked_add(bytes).filter(|&sum| sum <= self.bytes);
         self.taken.fetch_update(Relaxed, Relaxed, within).is_ok()
@@ -132,7 +143,7 @@ impl Allowance {
         self.taken.fetch_add(bytes, Relaxed);
     }
 
-    pub(super) fn give_back(&self, bytes: usize) {
+    pub(super) fn release(&self, bytes: usize) {
         self.taken.fetch_sub(bytes, Relaxed);
     }
 }

@@ -1,6 +1,7 @@
 //! The running account of one search, held against its limits.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use super::{Limits, Stats, Stop};
 /// Reading the clock costs as much as a cheap state, so it is read once in a stride of states.
 /// The stride adapts to keep two readings about this far apart.
 const POLL_INTERVAL: Duration = Duration::from_micros(500);
-const LONGEST_STRIDE: u64 = 2048;
+const MAX_STRIDE: u64 = 2048;
 const GUARD_INTERVAL: Duration = Duration::from_millis(10);
 const OBSERVER_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -32,25 +33,25 @@ pub struct Meter {
     limits: Limits,
     /// States that may still be counted before the limits are looked at again.
     credit: u64,
-    /// The credit that was granted last; the difference is not yet in `team.states`.
+    /// The credit that was granted last; the difference is not yet in `shared.states`.
     granted: u64,
     stride: u64,
-    /// The team's count and the elapsed time at which the limits are reached.
+    /// The shared count and the elapsed time at which the limits are reached.
     last_state: u64,
     deadline: Duration,
     /// Time of earlier stretches, and the start of this one if the clock is running.
-    banked: Duration,
+    earlier: Duration,
     since: Option<Instant>,
     polled_at: Duration,
     guarded_at: Duration,
     /// Bytes that this meter has reserved.
     held: usize,
-    team: Arc<Team>,
+    shared: Arc<Shared>,
 }
 
 /// What a meter shares with its forks.
 #[derive(Debug, Default)]
-struct Team {
+struct Shared {
     states: AtomicU64,
     held: AtomicUsize,
     peak: AtomicUsize,
@@ -67,10 +68,10 @@ struct Readings {
 impl Meter {
     /// A meter at zero, with its clock at rest.
     pub fn new(limits: Limits) -> Self {
-        Self::in_team(limits, Arc::default())
+        Self::sharing(limits, Arc::default())
     }
 
-    fn in_team(limits: Limits, team: Arc<Team>) -> Self {
+    fn sharing(limits: Limits, shared: Arc<Shared>) -> Self {
         Self {
             last_state: limits.states.unwrap_or(u64::MAX),
             deadline: limits.time.unwrap_or(Duration::MAX),
@@ -78,23 +79,23 @@ impl Meter {
             credit: 0,
             granted: 0,
             stride: 1,
-            banked: Duration::ZERO,
+            earlier: Duration::ZERO,
             since: None,
             polled_at: Duration::ZERO,
             guarded_at: Duration::ZERO,
             held: 0,
-            team,
+            shared,
         }
     }
 
     /// Replaces the limits. Their time and states count from now; their memory includes what is
     /// already held.
     pub fn renew(&mut self, limits: Limits) {
-        let states = self.settle();
+        let states = self.flush();
         self.last_state = states.saturating_add(limits.states.unwrap_or(u64::MAX));
         self.deadline = self.elapsed().saturating_add(limits.time.unwrap_or(Duration::MAX));
         if let Some(old) = &self.limits.memory {
-            old.give_back(self.held);
+            old.release(self.held);
         }
         if let Some(new) = &limits.memory {
             new.take(self.held);
@@ -118,23 +119,40 @@ impl Meter {
     ///
     /// It has the same limits and deadline, and its states and memory add to this meter's.
     pub fn fork(&self) -> Self {
-        let mut fork = Self::in_team(self.limits.clone(), Arc::clone(&self.team));
+        let mut fork = Self::sharing(self.limits.clone(), Arc::clone(&self.shared));
         (fork.last_state, fork.deadline) = (self.last_state, self.deadline);
-        (fork.banked, fork.since) = (self.banked, self.since);
+        (fork.earlier, fork.since) = (self.earlier, self.since);
         fork
+    }
+
+    /// Passes up to `bytes` of what this meter holds to one of the same search.
+    pub(crate) fn transfer(&mut self, bytes: usize, to: &mut Self) -> usize {
+        let bytes = bytes.min(self.held);
+        (self.held, to.held) = (self.held - bytes, to.held + bytes);
+        bytes
     }
 
     /// Runs `work` with the clock running. While it rests, the time limit comes no nearer, and
     /// neither the observer nor the guard is called.
     pub fn timed<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        if self.since.is_some() {
-            return work(self);
-        }
-        self.since = Some(Instant::now());
+        let was_at_rest = self.start_clock();
         let result = work(self);
-        self.banked = self.elapsed();
-        self.since = None;
+        if was_at_rest {
+            self.stop_clock();
+        }
         result
+    }
+
+    /// Starts the clock, and says whether it was at rest.
+    pub(crate) fn start_clock(&mut self) -> bool {
+        let was_at_rest = self.since.is_none();
+        self.since.get_or_insert_with(Instant::now);
+        was_at_rest
+    }
+
+    pub(crate) fn stop_clock(&mut self) {
+        self.earlier = self.elapsed();
+        self.since = None;
     }
 
     /// Counts a state that is about to be visited. After a stop, that state is not counted.
@@ -147,6 +165,25 @@ impl Meter {
         Ok(())
     }
 
+    /// [`Meter::tick`], which first lets `report` set the gauges if an observer may read them.
+    #[inline(always)]
+    pub(crate) fn tick_reporting(&mut self, report: impl FnOnce(&Self)) -> Result<(), Stop> {
+        if self.credit == 0 {
+            std::hint::cold_path();
+            if self.is_observed() {
+                report(self);
+            }
+            self.poll()?;
+        }
+        self.credit -= 1;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn is_observed(&self) -> bool {
+        self.limits.observer.is_some()
+    }
+
     /// Counts states that have been visited, for a kernel that keeps its own count for a while.
     #[inline]
     pub fn tick_many(&mut self, states: u64) -> Result<(), Stop> {
@@ -154,11 +191,12 @@ impl Meter {
             self.credit = credit;
             return Ok(());
         }
-        self.team.states.fetch_add(states, Relaxed);
+        self.shared.states.fetch_add(states, Relaxed);
         self.poll()
     }
 
     /// The states that can be counted before the limits are looked at again.
+    #[inline]
     pub(crate) fn credit(&self) -> u64 {
         self.credit
     }
@@ -167,7 +205,11 @@ impl Meter {
     #[cold]
     #[inline(never)]
     pub fn poll(&mut self) -> Result<(), Stop> {
-        let states = self.settle();
+        let states = self.flush();
+        if !self.limits.need_polling() {
+            (self.granted, self.credit) = (MAX_STRIDE, MAX_STRIDE);
+            return Ok(());
+        }
         let now = self.elapsed();
         if self.limits.is_cancelled() {
             return Err(Stop::Cancelled);
@@ -178,9 +220,9 @@ impl Meter {
         if now >= self.deadline {
             return Err(Stop::Time);
         }
-        self.call_watchers(now)?;
+        self.call_guard_and_observer(now)?;
         self.stride = match now.saturating_sub(self.polled_at) {
-            gap if gap < POLL_INTERVAL => (self.stride * 2).min(LONGEST_STRIDE),
+            gap if gap < POLL_INTERVAL => (self.stride * 2).min(MAX_STRIDE),
             gap if gap < POLL_INTERVAL * 8 => self.stride.div_ceil(2),
             _ => 1,
         };
@@ -192,12 +234,17 @@ impl Meter {
 
     /// Accounts for `bytes` that are about to be allocated.
     pub fn reserve(&mut self, bytes: usize) -> Result<(), Stop> {
-        if self.limits.memory.as_ref().is_some_and(|allowance| !allowance.try_take(bytes)) {
+        if self.limits.memory.as_ref().is_some_and(|budget| !budget.try_take(bytes)) {
             return Err(Stop::Memory);
         }
         self.held = self.held.saturating_add(bytes);
-        let held = self.team.held.fetch_add(bytes, Relaxed).saturating_add(bytes);
-        self.team.peak.fetch_max(held, Relaxed);
+        if self.is_alone() {
+            self.shared.held.store(self.held, Relaxed);
+            self.shared.peak.store(self.shared.peak.load(Relaxed).max(self.held), Relaxed);
+        } else {
+            let held = self.shared.held.fetch_add(bytes, Relaxed).saturating_add(bytes);
+            self.shared.peak.fetch_max(held, Relaxed);
+        }
         Ok(())
     }
 
@@ -205,9 +252,13 @@ impl Meter {
     pub fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);
         self.held -= bytes;
-        self.team.held.fetch_sub(bytes, Relaxed);
-        if let Some(allowance) = &self.limits.memory {
-            allowance.give_back(bytes);
+        if self.is_alone() {
+            self.shared.held.store(self.held, Relaxed);
+        } else {
+            self.shared.held.fetch_sub(bytes, Relaxed);
+        }
+        if let Some(budget) = &self.limits.memory {
+            budget.release(bytes);
         }
     }
 
@@ -223,20 +274,32 @@ impl Meter {
     }
 
     #[cold]
+    #[inline(never)]
     fn reallocate<T>(&mut self, vec: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
-        let needed = vec.len().checked_add(additional).ok_or(Stop::Memory)?;
-        let capacity = needed.max(vec.capacity().saturating_mul(2));
-        let old = vec.capacity() * size_of::<T>();
-        let new = capacity.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        let (length, old) = (vec.len(), vec.capacity());
+        let grow_to = &mut |capacity| vec.try_reserve_exact(capacity - length).is_ok();
+        self.grow_block(size_of::<T>(), old, length.saturating_add(additional), grow_to)
+    }
+
+    /// Accounts for a block of `old` elements of `size` bytes, which `grow_to` makes larger.
+    pub(crate) fn grow_block(
+        &mut self,
+        size: usize,
+        old: usize,
+        needed: usize,
+        grow_to: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<(), Stop> {
+        let capacity = needed.max(old.saturating_mul(2));
+        let bytes = capacity.checked_mul(size).ok_or(Stop::Memory)?;
         // While the elements move, both blocks exist.
-        self.reserve(new)?;
-        let grown = vec.try_reserve_exact(capacity - vec.len());
-        self.release(if grown.is_ok() { old } else { new });
-        if new >= 1 << 20 {
+        self.reserve(bytes)?;
+        let is_grown = grow_to(capacity);
+        self.release(if is_grown { old * size } else { bytes });
+        if bytes >= 1 << 20 {
             // Filling a big block takes long, so the next tick looks at the clock.
-            self.settle();
+            self.flush();
         }
-        grown.map_err(|_| Stop::Memory)
+        if is_grown { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Adds to the estimate of the share done. The shares of a whole search add up to 1.
@@ -258,30 +321,42 @@ impl Meter {
     pub fn stats(&self) -> Stats {
         let readings = self.readings();
         Stats {
-            states: self.team.states.load(Relaxed) + (self.granted - self.credit),
+            states: self.shared.states.load(Relaxed) + (self.granted - self.credit),
             elapsed: self.elapsed(),
-            memory: self.team.peak.load(Relaxed),
+            memory: self.shared.peak.load(Relaxed),
             progress: readings.progress,
             gauges: readings.gauges.clone(),
         }
     }
 
     fn elapsed(&self) -> Duration {
-        self.banked + self.since.map_or(Duration::ZERO, |since| since.elapsed())
+        self.earlier + self.since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     fn readings(&self) -> MutexGuard<'_, Readings> {
-        self.team.readings.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.readings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Moves this meter's states into the team's count, which it returns, and voids its credit.
-    fn settle(&mut self) -> u64 {
+    /// Moves this meter's states into the shared count, which it returns, and voids its credit.
+    fn flush(&mut self) -> u64 {
         let spent = self.granted - self.credit;
         (self.granted, self.credit) = (0, 0);
-        self.team.states.fetch_add(spent, Relaxed) + spent
+        match spent {
+            0 => self.shared.states.load(Relaxed),
+            _ => self.shared.states.fetch_add(spent, Relaxed) + spent,
+        }
     }
 
-    fn call_watchers(&mut self, now: Duration) -> Result<(), Stop> {
+    /// Whether there is no fork, so that the shared counts need no atomic update. A tiny search
+    /// would spend a tenth of its time on those.
+    fn is_alone(&mut self) -> bool {
+        let is_alone = Arc::strong_count(&self.shared) == 1;
+        // What a dropped fork wrote comes before what this meter writes next.
+        fence(Acquire);
+        is_alone
+    }
+
+    fn call_guard_and_observer(&mut self, now: Duration) -> Result<(), Stop> {
         if now < self.guarded_at + GUARD_INTERVAL {
             return Ok(());
         }
@@ -300,7 +375,7 @@ impl Meter {
 
 impl Drop for Meter {
     fn drop(&mut self) {
-        self.settle();
+        self.flush();
         self.release(self.held);
     }
 }

@@ -1,6 +1,7 @@
 //! How a search ends, and how much it has proved.
 
 use std::error::Error;
+use std::fmt;
 use std::sync::Arc;
 
 /// Why a search ended before it was exhausted. A stop proves nothing about the puzzle.
@@ -73,6 +74,16 @@ pub enum Status {
     Stopped(Stop),
 }
 
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Searching => write!(f, "searching"),
+            Self::Exhausted => write!(f, "exhausted"),
+            Self::Stopped(why) => write!(f, "stopped: {why}"),
+        }
+    }
+}
+
 impl Status {
     /// One call of a solver's `next`. It runs `advance` if the search is live, and keeps the rule
     /// that a stop is yielded once. `advance` gives `Ok(None)` when the search is exhausted.
@@ -80,7 +91,7 @@ impl Status {
         &mut self,
         advance: impl FnOnce() -> Result<Option<S>, Stop>,
     ) -> Option<Result<S, Stop>> {
-        if *self != Self::Searching {
+        if !matches!(self, Self::Searching) {
             return None;
         }
         let item = advance().transpose();
@@ -104,7 +115,7 @@ impl Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Outcome<S> {
-    /// A solution, and nothing cheaper exists.
+    /// A solution, and no better one exists.
     Optimal(S),
     /// A solution, with no claim about its cost.
     Found(S),
@@ -120,12 +131,46 @@ pub enum Outcome<S> {
 }
 
 impl<S> Outcome<S> {
+    /// The solution, `None` if it is proved that there is none, or the reason for stopping early.
+    ///
+    /// ```
+    /// use unriddle::{Outcome, Stop};
+    ///
+    /// assert_eq!(Outcome::Optimal(7).into_result(), Ok(Some(7)));
+    /// assert_eq!(Outcome::<u8>::Unsolvable.into_result(), Ok(None));
+    /// let stopped = Outcome::Stopped { why: Stop::Time, best: Some(9) };
+    /// assert_eq!(stopped.into_result(), Err(Stop::Time));
+    /// ```
+    pub fn into_result(self) -> Result<Option<S>, Stop> {
+        match self {
+            Self::Stopped { why, .. } => Err(why),
+            finished => Ok(finished.solution()),
+        }
+    }
+
     /// The solution, however much is proved of it.
+    ///
+    /// `None` does not mean that there is none: a limit or an error gives it too.
+    /// [`into_result`](Self::into_result) tells these apart.
     pub fn solution(self) -> Option<S> {
         match self {
             Self::Optimal(solution) | Self::Found(solution) => Some(solution),
             Self::Unsolvable => None,
             Self::Stopped { best, .. } => best,
+        }
+    }
+}
+
+impl<S: fmt::Display> fmt::Display for Outcome<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Optimal(solution) => write!(f, "optimal: {solution}"),
+            Self::Found(solution) => write!(f, "found, not proved optimal: {solution}"),
+            Self::Unsolvable => write!(f, "unsolvable"),
+            Self::Stopped { why, best: None } => write!(f, "stopped: {why}"),
+            Self::Stopped { why, best: Some(best) } => {
+                write!(f, "stopped: {why}; best so far: {best}")
+            }
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-/// The cost of a move or a path: any integer type, [`Real`], or a type of your own.
+/// The cost of a move or a path: any integer type, [`Real`], a tuple of two or three costs, or a
+/// type of your own.
+///
+/// Tuples add up member by member, and the first member that differs decides which is cheaper.
 pub trait Cost: Copy + Ord + fmt::Debug + Send {
     /// The cost of the empty path. A move that costs less is an error.
     const ZERO: Self;
@@ -21,6 +24,21 @@ pub trait Cost: Copy + Ord + fmt::Debug + Send {
     /// The number of a sum must be the sum of the numbers.
     fn whole(self) -> Option<u64> {
         None
+    }
+
+    /// Whether a sum that does not fit is above all that do. Not so in a tuple, whose last member
+    /// may be the one that overflows.
+    #[doc(hidden)]
+    const OVERFLOW_IS_DEAREST: bool = true;
+
+    /// Whether sums are known to be rounded.
+    #[doc(hidden)]
+    const IS_ROUNDED: bool = false;
+
+    /// This cost as an observer sees it.
+    #[doc(hidden)]
+    fn as_gauge(self) -> Option<f64> {
+        self.whole().map(|whole| whole as f64)
     }
 }
 
@@ -44,11 +62,43 @@ macro_rules! integer_costs {
             fn whole(self) -> Option<u64> {
                 u64::try_from(self).ok()
             }
+
+            #[inline]
+            fn as_gauge(self) -> Option<f64> {
+                Some(self as f64)
+            }
         }
     )*};
 }
 
 integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! tuple_cost {
+    ($($member:ident $index:tt)*) => {
+        impl<$($member: Cost),*> Cost for ($($member),*) {
+            const ZERO: Self = ($($member::ZERO),*);
+            const MAX: Self = ($($member::MAX),*);
+            const OVERFLOW_IS_DEAREST: bool = false;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(($(self.$index.checked_add(other.$index)?),*))
+            }
+
+            #[inline]
+            fn weighted(self, weight: f64) -> Self {
+                ($(self.$index.weighted(weight)),*)
+            }
+
+            fn as_gauge(self) -> Option<f64> {
+                self.0.as_gauge()
+            }
+        }
+    };
+}
+
+tuple_cost!(A 0 B 1);
+tuple_cost!(A 0 B 1 C 2);
 
 /// A floating-point cost with a total order.
 ///
@@ -95,6 +145,7 @@ impl fmt::Display for Real {
 impl Cost for Real {
     const ZERO: Self = Self(0.0);
     const MAX: Self = Self(f64::MAX);
+    const IS_ROUNDED: bool = true;
 
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {
@@ -105,9 +156,29 @@ impl Cost for Real {
     fn weighted(self, weight: f64) -> Self {
         Self((self.0 * weight).min(f64::MAX))
     }
+
+    fn as_gauge(self) -> Option<f64> {
+        Some(self.0)
+    }
 }
 
 #[inline(always)]
 pub(super) fn saturating_add<C: Cost>(first: C, second: C) -> C {
     first.checked_add(second).unwrap_or(C::MAX)
+}
+
+/// A cost that the sum is not below.
+#[inline(always)]
+pub(super) fn sum_at_least<C: Cost>(first: C, second: C) -> C {
+    first.checked_add(second).unwrap_or(if C::OVERFLOW_IS_DEAREST { C::MAX } else { first })
+}
+
+/// The share of a cost that the rounding of sums may explain: at most, and in an `f64`.
+pub(super) const LOOSE_ROUNDING: f64 = 1e-6;
+pub(super) const TIGHT_ROUNDING: f64 = 1e-13;
+
+/// Whether `high` is above `low`, and by more than this share unless it is a whole number.
+pub(super) fn is_clearly_above<C: Cost>(high: C, low: C, rounding: f64) -> bool {
+    let rounded_up = || low.weighted(1.0 + rounding).max(low.weighted(1.0 - rounding));
+    high > low && (low.whole().is_some() || high > rounded_up())
 }

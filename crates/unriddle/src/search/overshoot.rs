@@ -5,13 +5,14 @@
 
 use std::fmt;
 
-use super::problem::{Seeding, expand, poll_at};
-use super::store::{Arena, Paged, Queue, Registry};
-use super::{Cost, Problem};
+use super::cost::Cost;
+use super::expand::{StartCursor, expand};
+use super::problem::Problem;
+use super::store::{Arena, Paged, Queue, Registry, poll_at};
 use crate::Stop;
 use crate::run::Meter;
 
-/// A state whose estimate is too high.
+/// A state whose estimate is too high, which makes the heuristic inadmissible.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Overshoot<State, Cost> {
@@ -53,12 +54,12 @@ pub(super) fn find_overshoot<P: Problem>(problem: &P, meter: &mut Meter) -> Find
         moves: Arena::new(),
         first_inbound: Paged::new(None),
     };
-    Seeding::default().run(problem, meter, |start, meter| {
+    StartCursor::default().run(problem, meter, |start, meter| {
         part.add(problem, problem.canonical(start), meter).map(drop)
     })?;
-    let mut from = 0;
+    let (mut from, mut successors) = (0, Vec::new());
     loop {
-        let finished = from == part.states.keys.len();
+        let finished = from == part.states.len();
         if finished || from.is_power_of_two() {
             let overshoot = part.check(problem, &mut meter.fork())?;
             if finished || overshoot.is_some() {
@@ -66,11 +67,12 @@ pub(super) fn find_overshoot<P: Problem>(problem: &P, meter: &mut Meter) -> Find
             }
         }
         meter.tick()?;
-        expand(problem, &part.states.keys[from].clone(), |state, cost| {
-            let to = part.add(problem, state, meter)?;
+        expand(problem, part.states.key(from), from, &mut successors, meter)?;
+        for successor in successors.drain(..) {
+            let to = part.add(problem, problem.canonical(successor.state), meter)?;
             let next = part.first_inbound.entry(to, meter)?.replace(part.moves.len());
-            part.moves.add(Inbound { from, cost, next }, meter)
-        })?;
+            part.moves.add(Inbound { from, cost: successor.cost, next }, meter)?;
+        }
         from += 1;
     }
 }
@@ -78,8 +80,8 @@ pub(super) fn find_overshoot<P: Problem>(problem: &P, meter: &mut Meter) -> Find
 impl<P: Problem> Explored<P> {
     fn add(&mut self, problem: &P, state: P::State, meter: &mut Meter) -> Result<u32, Stop> {
         let owned_bytes = problem.owned_bytes(&state);
-        let (id, is_new) = self.states.insert(state, owned_bytes, meter)?;
-        if is_new && problem.is_goal(&self.states.keys[id]) {
+        let (id, is_new) = self.states.insert((state, ()), owned_bytes, meter)?;
+        if is_new && problem.is_goal(self.states.key(id)) {
             self.goals.add(id, meter)?;
         }
         Ok(id)
@@ -100,7 +102,7 @@ impl<P: Problem> Explored<P> {
             round += 1;
             let was_closed = std::mem::replace(closed.entry(id, meter)?, true);
             let Some(cost) = costs.get(id).filter(|_| !was_closed) else { continue };
-            let state = &self.states.keys[id];
+            let state = self.states.key(id);
             let estimate = problem.estimate(state);
             if estimate > cost {
                 return Ok(Some(Overshoot { state: state.clone(), estimate, cost }));

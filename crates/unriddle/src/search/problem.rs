@@ -2,9 +2,8 @@
 
 use std::hash::Hash;
 
-use super::Cost;
+use super::cost::Cost;
 use crate::Stop;
-use crate::run::Meter;
 
 /// A space of states and moves. It may be infinite.
 ///
@@ -28,14 +27,16 @@ pub trait Problem {
     fn is_goal(&self, state: &Self::State) -> bool;
 
     /// Whether a path may use this state. Starts and successors that may not are dropped.
+    #[inline(always)]
     fn is_valid(&self, _state: &Self::State) -> bool {
         true
     }
 
-    /// The cost from here to the nearest goal, at least.
+    /// The heuristic: the cost from here to the nearest goal, at least.
     ///
-    /// A* and IDA* are optimal only if it never overshoots, which
+    /// A* and IDA* are optimal only if it is admissible, that is, never above the true cost, which
     /// [`Solver::check_estimate`](super::Solver::check_estimate) tests. It need not be consistent.
+    #[inline(always)]
     fn estimate(&self, _state: &Self::State) -> Self::Cost {
         Self::Cost::ZERO
     }
@@ -44,20 +45,49 @@ pub trait Problem {
     ///
     /// Symmetric states must agree on validity, on being a goal, and on their successors and costs
     /// up to symmetry. Only one is searched, yet a solution has true moves from a true start.
+    #[inline(always)]
     fn canonical(&self, state: Self::State) -> Self::State {
         state
     }
 
     /// The bytes that a state owns on the heap, which then count towards the memory limit.
+    #[inline(always)]
     fn owned_bytes(&self, _state: &Self::State) -> usize {
         0
     }
 
     /// How the depth-first searches keep from going round in circles.
+    #[inline(always)]
     fn path_check(&self) -> PathCheck {
         PathCheck::Whole
     }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn shortcuts(&self) -> Shortcuts<Self::Move, Self::Cost> {
+        Shortcuts::NONE
+    }
 }
+
+/// What the closure constructors know of all their moves, which spares a search some work.
+pub struct Shortcuts<M, C> {
+    /// The only move. With it, and no canonical form, a path needs no replay.
+    pub(super) only_move: Option<fn() -> M>,
+    /// The cost of every move.
+    pub(super) only_cost: Option<fn() -> C>,
+}
+
+impl<M, C> Shortcuts<M, C> {
+    pub(super) const NONE: Self = Self { only_move: None, only_cost: None };
+}
+
+impl<M, C> Clone for Shortcuts<M, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M, C> Copy for Shortcuts<M, C> {}
 
 /// Which states of its own path a depth-first search refuses to enter again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +99,9 @@ pub enum PathCheck {
     /// Only the state that it has just left. With longer cycles and no goal, or with a cycle that
     /// costs nothing, IDA* and iterative deepening then run until a limit.
     Parent,
-    /// None, for a space that is a tree. Depth-first search then keeps no table of states either.
+    /// None, for a space that is a tree. [`Solver::dfs`](super::Solver::dfs) then remembers only
+    /// its path and the goals that it has yielded, while
+    /// [`Solver::all_paths`](super::Solver::all_paths) remembers no goals either.
     Off,
 }
 
@@ -82,6 +114,22 @@ pub trait Sink<State, Move, Cost> {
     fn fail(&mut self, stop: Stop);
 }
 
+/// Collects the successors, as a test of the rules would.
+///
+/// # Panics
+///
+/// A vector has no place for an error, so [`fail`](Sink::fail) panics.
+impl<S, M, C> Sink<S, M, C> for Vec<(M, S, C)> {
+    #[inline]
+    fn push(&mut self, step: M, state: S, cost: C) {
+        Vec::push(self, (step, state, cost));
+    }
+
+    fn fail(&mut self, stop: Stop) {
+        panic!("the successors failed: {stop}");
+    }
+}
+
 /// A [`Sink`] for the types of one problem.
 pub trait Successors<P: Problem + ?Sized>: Sink<P::State, P::Move, P::Cost> {}
 
@@ -92,6 +140,7 @@ impl<P: Problem> Problem for &P {
     type Move = P::Move;
     type Cost = P::Cost;
 
+    #[inline(always)]
     fn starts(&self) -> impl IntoIterator<Item = P::State> {
         P::starts(self)
     }
@@ -101,126 +150,38 @@ impl<P: Problem> Problem for &P {
         P::successors(self, state, next);
     }
 
+    #[inline(always)]
     fn is_goal(&self, state: &P::State) -> bool {
         P::is_goal(self, state)
     }
 
+    #[inline(always)]
     fn is_valid(&self, state: &P::State) -> bool {
         P::is_valid(self, state)
     }
 
+    #[inline(always)]
     fn estimate(&self, state: &P::State) -> P::Cost {
         P::estimate(self, state)
     }
 
+    #[inline(always)]
     fn canonical(&self, state: P::State) -> P::State {
         P::canonical(self, state)
     }
 
+    #[inline(always)]
     fn owned_bytes(&self, state: &P::State) -> usize {
         P::owned_bytes(self, state)
     }
 
+    #[inline(always)]
     fn path_check(&self) -> PathCheck {
         P::path_check(self)
     }
-}
-
-/// The estimate, raised to zero: a goal whose estimate is negative would be taken too early.
-#[inline(always)]
-pub(super) fn estimate<P: Problem>(problem: &P, state: &P::State) -> P::Cost {
-    problem.estimate(state).max(P::Cost::ZERO)
-}
-
-/// Visits each valid successor as the problem gives it, up to the first error.
-#[inline(always)]
-pub(super) fn each_move<P: Problem>(
-    problem: &P,
-    state: &P::State,
-    visit: impl FnMut(P::Move, P::State, P::Cost) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    let mut visitor = Visitor { problem, visit, stop: None };
-    problem.successors(state, &mut visitor);
-    visitor.stop.map_or(Ok(()), Err)
-}
-
-/// Visits the canonical form of each valid successor, up to the first error.
-#[inline(always)]
-pub(super) fn expand<P: Problem>(
-    problem: &P,
-    state: &P::State,
-    mut visit: impl FnMut(P::State, P::Cost) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    each_move(
-        problem,
-        state,
-        #[inline(always)]
-        |_, next, cost| visit(problem.canonical(next), cost),
-    )
-}
-
-struct Visitor<'a, P, F> {
-    problem: &'a P,
-    visit: F,
-    stop: Option<Stop>,
-}
-
-impl<P, F> Sink<P::State, P::Move, P::Cost> for Visitor<'_, P, F>
-where
-    P: Problem,
-    F: FnMut(P::Move, P::State, P::Cost) -> Result<(), Stop>,
-{
-    #[inline(always)]
-    fn push(&mut self, step: P::Move, state: P::State, cost: P::Cost) {
-        if self.stop.is_some() || !self.problem.is_valid(&state) {
-            return;
-        }
-        if cost < P::Cost::ZERO {
-            self.stop = Some(Stop::NegativeCost);
-        } else if let Err(stop) = (self.visit)(step, state, cost) {
-            self.stop = Some(stop);
-        }
-    }
 
     #[inline(always)]
-    fn fail(&mut self, stop: Stop) {
-        self.stop.get_or_insert(stop);
+    fn shortcuts(&self) -> Shortcuts<P::Move, P::Cost> {
+        P::shortcuts(self)
     }
-}
-
-/// How far a search has got with taking in the starts, of which there may be millions.
-#[derive(Default)]
-pub(super) struct Seeding {
-    taken: usize,
-    done: bool,
-}
-
-impl Seeding {
-    /// Visits the valid starts that have not been visited yet.
-    pub(super) fn run<P: Problem>(
-        &mut self,
-        problem: &P,
-        meter: &mut Meter,
-        mut visit: impl FnMut(P::State, &mut Meter) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        if self.done {
-            return Ok(());
-        }
-        for start in problem.starts().into_iter().skip(self.taken) {
-            if problem.is_valid(&start) {
-                visit(start, meter)?;
-            }
-            self.taken += 1;
-            poll_at(self.taken, meter)?;
-        }
-        self.done = true;
-        Ok(())
-    }
-}
-
-/// Looks at the limits once in many rounds of a loop that counts no states.
-#[inline]
-pub(super) fn poll_at(round: usize, meter: &mut Meter) -> Result<(), Stop> {
-    const ROUNDS: usize = 4096;
-    if round % ROUNDS == ROUNDS - 1 { meter.poll() } else { Ok(()) }
 }

@@ -3,9 +3,13 @@
 //! A search stores no moves, and only canonical states. The moves are found by walking from the
 //! true start and taking, each time, a successor whose canonical form is the next stored state.
 
-use super::problem::each_move;
-use super::{Cost, Problem};
+use std::fmt;
+
+use super::cost::Cost;
+use super::expand::{SuccessorOf, expand};
+use super::problem::Problem;
 use crate::Stop;
+use crate::run::Meter;
 
 /// A path from a start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,8 +43,21 @@ impl<S, M, C: Cost> Solution<S, M, C> {
         self.cost
     }
 
+    /// The states, without a copy.
+    pub fn into_states(self) -> Vec<S> {
+        self.states
+    }
+
     pub(super) fn new(states: Vec<S>, moves: Vec<M>, cost: C) -> Self {
         Self { states, moves, cost }
+    }
+}
+
+/// A summary, such as `3 moves, cost 7`.
+impl<S, M, C: fmt::Debug> fmt::Display for Solution<S, M, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.moves.len() == 1 { "" } else { "s" };
+        write!(f, "{} move{plural}, cost {:?}", self.moves.len(), self.cost)
     }
 }
 
@@ -51,49 +68,70 @@ pub(super) fn room_for<T>(length: usize) -> Result<Vec<T>, Stop> {
     Ok(vec)
 }
 
-/// The ids from a root down to `last`.
-pub(super) fn ancestry(last: u32, parent: impl Fn(u32) -> Option<u32>) -> Result<Vec<u32>, Stop> {
-    let mut ids = Vec::new();
-    for id in std::iter::successors(Some(last), |&id| parent(id)) {
-        ids.try_reserve(1).map_err(|_| Stop::Memory)?;
-        ids.push(id);
+/// The states from a root down to the one with the id `last`.
+#[inline]
+pub(super) fn ancestry<S>(
+    last: u32,
+    parent: impl Fn(u32) -> Option<u32>,
+    state: impl Fn(u32) -> S,
+) -> Result<Vec<S>, Stop> {
+    let (mut states, mut next) = (room_for(8)?, Some(last));
+    while let Some(id) = next {
+        states.try_reserve(1).map_err(|_| Stop::Memory)?;
+        states.push(state(id));
+        next = parent(id);
     }
-    ids.reverse();
-    Ok(ids)
+    states.reverse();
+    Ok(states)
 }
 
-/// The true path through these canonical states, by the cheapest move at each step.
-pub(super) fn replay<P: Problem>(
+/// The solution through these canonical states, whose `cost` the search may know.
+pub(super) fn through<P: Problem>(
     problem: &P,
-    path: impl ExactSizeIterator<Item = P::State>,
+    states: Vec<P::State>,
+    cost: Option<P::Cost>,
 ) -> Result<SolutionOf<P>, Stop> {
-    replay_choosing(problem, path.map(|state| (state, 0)))
+    let (Some(only_move), Some(cost)) = (problem.shortcuts().only_move, cost) else {
+        return recover_moves(problem, states, &[]);
+    };
+    let moves = vec![only_move(); states.len() - 1];
+    Ok(Solution { states, moves, cost })
 }
 
-/// As [`replay`], with the number of equally cheap moves to pass over on the way to each state.
-pub(super) fn replay_choosing<P: Problem>(
+/// The true path through these canonical states, by the cheapest move at each step. Where several
+/// are as cheap, `twins` may say for each step how many of them to pass over.
+pub(super) fn recover_moves<P: Problem>(
     problem: &P,
-    mut path: impl ExactSizeIterator<Item = (P::State, usize)>,
+    mut states: Vec<P::State>,
+    twins: &[usize],
 ) -> Result<SolutionOf<P>, Stop> {
-    let changed = || Stop::failed("the problem gave other states when it was asked again");
-    let stands_for = |state: &P::State, stored: &_| problem.canonical(state.clone()) == *stored;
-    let mut solution = Solution::new(room_for(path.len())?, room_for(path.len())?, P::Cost::ZERO);
-    let (first, _) = path.next().ok_or_else(changed)?;
-    let start = problem.starts().into_iter().find(|start| stands_for(start, &first));
-    solution.states.push(start.ok_or_else(changed)?);
-    let mut matches = Vec::new();
-    for (stored, passed_over) in path {
-        each_move(problem, solution.goal(), |step, state, cost| {
-            if stands_for(&state, &stored) {
-                matches.push((step, state, cost));
-            }
-            Ok(())
-        })?;
-        matches.sort_by_key(|&(_, _, cost)| cost);
-        let (step, state, cost) = matches.drain(..).nth(passed_over).ok_or_else(changed)?;
-        solution.cost = solution.cost.checked_add(cost).ok_or(Stop::Overflow)?;
-        solution.moves.push(step);
-        solution.states.push(state);
+    let stands_for =
+        |state: &P::State, stored: &P::State| problem.canonical(state.clone()) == *stored;
+    let start = problem.starts().into_iter().find(|start| stands_for(start, &states[0]));
+    states[0] = start.ok_or_else(rules_changed)?;
+    let (mut moves, mut total) = (room_for(states.len() - 1)?, P::Cost::ZERO);
+    // The path has been found, so no limit holds it back.
+    let (mut successors, meter) = (Vec::new(), &mut Meter::new(crate::Limits::none()));
+    for index in 1..states.len() {
+        expand(problem, &states[index - 1], 0, &mut successors, meter)?;
+        successors.retain(|next| stands_for(&next.state, &states[index]));
+        let place = cheapest::<P>(&successors, twins.get(index - 1).map_or(0, |&twin| twin));
+        let next = successors.swap_remove(place.ok_or_else(rules_changed)?);
+        successors.clear();
+        total = total.checked_add(next.cost).ok_or(Stop::Overflow)?;
+        moves.push(next.step);
+        states[index] = next.state;
     }
-    Ok(solution)
+    Ok(Solution { states, moves, cost: total })
+}
+
+/// The place of the cheapest successor, after passing over `twin` that are as cheap.
+fn cheapest<P: Problem>(successors: &[SuccessorOf<P>], twin: usize) -> Option<usize> {
+    let least = successors.iter().map(|next| next.cost).min()?;
+    (0..successors.len()).filter(|&place| successors[place].cost == least).nth(twin)
+}
+
+#[cold]
+pub(super) fn rules_changed() -> Stop {
+    Stop::failed("the problem gave other states when it was asked again")
 }

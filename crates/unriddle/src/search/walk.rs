@@ -1,10 +1,12 @@
 //! The two ways for a depth-first search to move along a path: by copies, or in place.
 
-use super::problem::{each_move, estimate};
-use super::solution::{Solution, SolutionOf, replay, room_for};
-use super::store::{Trail, push};
-use super::wide::{Descend, Wide};
-use super::{Cost, InPlace, PathCheck, Problem};
+use super::batched_ida::{BatchedIda, Descend};
+use super::cost::Cost;
+use super::expand::{each_move, estimate};
+use super::hooks::InPlace;
+use super::problem::{PathCheck, Problem};
+use super::solution::{Solution, SolutionOf, recover_moves, room_for};
+use super::store::{PathSet, push};
 use crate::Stop;
 use crate::run::Meter;
 
@@ -17,7 +19,7 @@ pub trait Walk<P: Problem>: Sized {
     const KEEPS_ORDER: bool;
 
     /// The search that goes down many paths at a time, where the states allow it.
-    const WIDE: Option<Descend<P, Self::Step>> = None;
+    const BATCHED: Option<Descend<P>> = None;
 
     /// The path of no moves.
     fn new(start: &P::State) -> Self;
@@ -77,14 +79,14 @@ pub trait Walk<P: Problem>: Sized {
 }
 
 /// A path of canonical states.
-pub struct Copying<P: Problem>(Trail<P>);
+pub struct Copying<P: Problem>(PathSet<P>);
 
 impl<P: Problem> Walk<P> for Copying<P> {
     type Step = P::State;
     const KEEPS_ORDER: bool = true;
 
     fn new(_: &P::State) -> Self {
-        Self(Trail::new())
+        Self(PathSet::new())
     }
 
     fn restart(&mut self, problem: &P, start: &P::State, meter: &mut Meter) -> Result<(), Stop> {
@@ -132,7 +134,9 @@ impl<P: Problem> Walk<P> for Copying<P> {
     }
 
     fn solution(&self, problem: &P, _: P::Cost) -> Result<SolutionOf<P>, Stop> {
-        replay(problem, self.0.states().cloned())
+        let mut states = room_for(self.0.states().len())?;
+        states.extend(self.0.states().cloned());
+        recover_moves(problem, states, &[])
     }
 
     #[inline(always)]
@@ -151,7 +155,7 @@ pub struct Mutating<P: Problem> {
     /// For small states: the state at each depth.
     copies: Vec<P::State>,
     /// Kept only where the path is checked.
-    trail: Trail<P>,
+    path_set: PathSet<P>,
 }
 
 impl<P: InPlace> Mutating<P> {
@@ -168,16 +172,16 @@ impl<P: InPlace> Mutating<P> {
             return Ok(true);
         }
         let state = problem.canonical(self.state.clone());
-        self.trail.truncate(problem, depth as usize, meter);
-        Ok(!self.trail.is_parent(&state) && self.trail.enter(problem, &state, meter)?)
+        self.path_set.truncate(problem, depth as usize, meter);
+        Ok(!self.path_set.is_parent(&state) && self.path_set.enter(problem, &state, meter)?)
     }
 }
 
 impl<P: InPlace> Walk<P> for Mutating<P> {
     type Step = P::Move;
     const KEEPS_ORDER: bool = false;
-    const WIDE: Option<Descend<P, P::Move>> =
-        if Self::IS_SMALL { Some(Wide::descend) } else { None };
+    const BATCHED: Option<Descend<P>> =
+        if Self::IS_SMALL { Some(BatchedIda::descend) } else { None };
 
     fn new(start: &P::State) -> Self {
         Self {
@@ -186,7 +190,7 @@ impl<P: InPlace> Walk<P> for Mutating<P> {
             depth: 0,
             last: None,
             copies: Vec::new(),
-            trail: Trail::new(),
+            path_set: PathSet::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Programs as users see them.
 
+use std::fmt;
+
 /// What a slot does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -52,5 +54,40 @@ impl Program {
     /// Whether no slot is filled.
     pub fn is_empty(&self) -> bool {
         self.functions.is_empty()
+    }
+}
+
+/// An action as `a0` and a call as `f1`, after any condition, as in `c2?f1`. All count from 0.
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(condition) = self.condition {
+            write!(f, "c{condition}?")?;
+        }
+        match self.command {
+            Command::Act(action) => write!(f, "a{action}"),
+            Command::Call(function) => write!(f, "f{function}"),
+        }
+    }
+}
+
+/// The functions on one line.
+///
+/// ```
+/// use unriddle::synth::{Command, Instruction, Program};
+///
+/// let act = Instruction { command: Command::Act(2), condition: None };
+/// let call = Instruction { command: Command::Call(1), condition: Some(0) };
+/// assert_eq!(Program::new(vec![vec![act, call], vec![act]]).to_string(), "f0: a2 c0?f1; f1: a2");
+/// ```
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "f0:")?;
+        for (number, body) in self.functions.iter().enumerate() {
+            if number > 0 {
+                write!(f, "; f{number}:")?;
+            }
+            body.iter().try_for_each(|instruction| write!(f, " {instruction}"))?;
+        }
+        Ok(())
     }
 }

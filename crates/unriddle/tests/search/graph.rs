@@ -167,6 +167,11 @@ impl Graph {
     }
 }
 
+/// A path in the form of [`Graph::simple_paths`].
+pub fn parts(path: &Path) -> (Vec<usize>, Vec<usize>, u32) {
+    (path.states().to_vec(), path.moves().to_vec(), path.cost())
+}
+
 pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
     items.sort();

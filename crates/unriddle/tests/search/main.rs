@@ -2,8 +2,12 @@
 
 mod abilities;
 mod graph;
+mod interruptions;
 mod limits;
+mod maximise;
 mod mistakes;
+mod paths;
 mod properties;
 mod settings;
+mod tools;
 mod wide;

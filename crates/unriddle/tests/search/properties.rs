@@ -1,11 +1,11 @@
 //! Every algorithm and every hook, against Bellman-Ford and brute force on random graphs.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use unriddle::search::{Ability, Solver};
 use unriddle::{Limits, Outcome, Status, Stop};
 
-use crate::graph::{Constructor, Graph, Path, VERTICES, all, exact, graphs, sorted};
+use crate::graph::{Constructor, Graph, Path, VERTICES, all, exact, graphs, parts, sorted};
+use crate::interruptions::seeded;
 
 /// All solutions, checked, from a solver that is stopped again and again.
 fn paths<'a>(mut solver: Solver<&'a Graph, impl Ability<&'a Graph>>, stride: u64) -> Vec<Path> {
@@ -57,12 +57,7 @@ fn dense_astar_is_optimal_on_a_wide_frontier_with_an_estimate_that_is_not_consis
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 600,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn exact_algorithms_yield_each_goal_once_at_its_least_cost_cheapest_first(graph in graphs()) {
@@ -197,8 +192,7 @@ proptest! {
                 continue;
             };
             prop_assert_eq!(paths.count_paths(), Ok(expected.len() as u128));
-            let parts = |path: Path| (path.states().to_vec(), path.moves().to_vec(), path.cost());
-            prop_assert_eq!(&sorted(paths.map(|path| parts(path.unwrap()))), &expected);
+            prop_assert_eq!(&sorted(paths.map(|path| parts(&path.unwrap()))), &expected);
         }
     }
 

@@ -1,24 +1,32 @@
-//! A list that grows by chunks, so that growing moves nothing and wastes little.
+//! A list that is one vector while it is small, and then grows by chunks, so that growing moves
+//! little and wastes little.
 
 use std::ops::{Index, IndexMut};
 
-use super::ID_LIMIT;
+use super::growth::{ID_LIMIT, push};
 use crate::Stop;
 use crate::run::Meter;
 
-const CHUNK_BYTES: usize = 1 << 18;
+const FIRST_BYTES: usize = 1 << 10;
+const CHUNK_BYTES: usize = 1 << 20;
 
 pub struct Arena<T> {
+    /// All the values, until they outgrow one chunk. From then on it is empty, with no capacity.
+    small: Vec<T>,
     chunks: Vec<Vec<T>>,
     len: usize,
     capacity: usize,
 }
 
 impl<T> Arena<T> {
-    const CHUNK: usize = (CHUNK_BYTES / size_of::<T>().next_power_of_two()).next_power_of_two();
+    const CHUNK: usize = Self::fitting(CHUNK_BYTES);
+
+    const fn fitting(bytes: usize) -> usize {
+        (bytes / size_of::<T>().next_power_of_two()).next_power_of_two()
+    }
 
     pub fn new() -> Self {
-        Self { chunks: Vec::new(), len: 0, capacity: 0 }
+        Self { small: Vec::new(), chunks: Vec::new(), len: 0, capacity: 0 }
     }
 
     #[inline(always)]
@@ -34,41 +42,51 @@ impl<T> Arena<T> {
         Ok(())
     }
 
-    /// The first chunk starts small and doubles, since most searches are small.
     #[cold]
+    #[inline(never)]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        if self.capacity < Self::CHUNK {
+            let capacity = (self.capacity * 4).clamp(Self::fitting(FIRST_BYTES), Self::CHUNK);
+            meter.grow(&mut self.small, capacity - self.len)?;
+            self.capacity = capacity;
+            return Ok(());
+        }
         if self.capacity + Self::CHUNK > ID_LIMIT as usize {
             return Err(Stop::Memory);
         }
-        let last = self.capacity / Self::CHUNK;
-        if last == self.chunks.len() {
-            super::push(&mut self.chunks, Vec::new(), meter)?;
+        meter.grow(&mut self.chunks, 2)?;
+        let mut chunk = Vec::new();
+        meter.grow(&mut chunk, Self::CHUNK)?;
+        if self.chunks.is_empty() {
+            self.chunks.push(std::mem::take(&mut self.small));
         }
-        let more = self.capacity.max(16).min(Self::CHUNK);
-        let chunk = &mut self.chunks[last];
-        meter.grow(chunk, self.capacity % Self::CHUNK + more - chunk.len())?;
-        self.capacity += more;
-        Ok(())
+        self.capacity += Self::CHUNK;
+        push(&mut self.chunks, chunk, meter)
     }
 
     /// Adds a value for which room has been reserved.
     #[inline(always)]
     pub fn push(&mut self, value: T) {
-        self.chunks[self.len / Self::CHUNK].push(value);
+        let chunk = self.chunks.get_mut(self.len / Self::CHUNK).unwrap_or(&mut self.small);
+        chunk.push(value);
         self.len += 1;
     }
 
     /// Reserves room for a value and adds it.
+    #[inline]
     pub fn add(&mut self, value: T, meter: &mut Meter) -> Result<(), Stop> {
         self.reserve(1, meter)?;
         self.push(value);
         Ok(())
     }
 
-    /// Drops the values and keeps the room.
-    pub fn clear(&mut self) {
-        self.chunks.iter_mut().for_each(Vec::clear);
-        self.len = 0;
+    /// Drops the values from `len` on, and keeps the room.
+    pub fn truncate(&mut self, len: u32) {
+        self.len = self.len.min(len as usize);
+        self.small.truncate(self.len);
+        for (number, chunk) in self.chunks.iter_mut().enumerate().skip(self.len / Self::CHUNK) {
+            chunk.truncate(self.len.saturating_sub(number * Self::CHUNK));
+        }
     }
 }
 
@@ -77,13 +95,23 @@ impl<T> Index<u32> for Arena<T> {
 
     #[inline(always)]
     fn index(&self, id: u32) -> &T {
-        &self.chunks[id as usize / Self::CHUNK][id as usize % Self::CHUNK]
+        let id = id as usize;
+        if id < self.small.len() {
+            &self.small[id]
+        } else {
+            &self.chunks[id / Self::CHUNK][id % Self::CHUNK]
+        }
     }
 }
 
 impl<T> IndexMut<u32> for Arena<T> {
     #[inline(always)]
     fn index_mut(&mut self, id: u32) -> &mut T {
-        &mut self.chunks[id as usize / Self::CHUNK][id as usize % Self::CHUNK]
+        let id = id as usize;
+        if id < self.small.len() {
+            &mut self.small[id]
+        } else {
+            &mut self.chunks[id / Self::CHUNK][id % Self::CHUNK]
+        }
     }
 }

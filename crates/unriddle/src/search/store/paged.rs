@@ -1,6 +1,6 @@
 //! A value for every id, with memory only for the pages that are written to.
 
-use super::{ID_LIMIT, index_too_high};
+use super::growth::{ID_LIMIT, index_too_high};
 use crate::Stop;
 use crate::run::Meter;
 

@@ -1,50 +1,39 @@
 //! The frontier of a best-first search: ids by priority, the latest first among equals.
 //!
-//! Whole priorities just above the lowest go to a ring of buckets, where pushing and popping take a
-//! few instructions. All others go to a heap.
+//! Whole priorities near the lowest go to a ring of buckets, where pushing and popping take a few
+//! instructions. The ring widens once enough ids have missed it. All others go to a heap.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
+use super::growth::{ID_LIMIT, NO_ID, reserve};
 use crate::Stop;
 use crate::run::Meter;
-use crate::search::Cost;
+use crate::search::cost::Cost;
 
-const BUCKETS: u64 = 64;
-const HAND: usize = 8;
+const WORD: usize = u64::BITS as usize;
+const MAX_BUCKETS: u64 = 1 << 20;
 
 pub struct Queue<C> {
-    /// Priority `p`, from `base` to `base + 63`, is in bucket `p % 64`.
-    ring: [Vec<u32>; BUCKETS as usize],
-    base: u64,
-    heap: BinaryHeap<(Reverse<C>, u32)>,
-    /// A bit for each bucket that may hold an id.
-    used: u64,
-    /// The first `held` are ids of priority `base`, taken from their bucket ahead of time.
-    hand: [u32; HAND],
-    held: usize,
+    ring: Ring,
+    heap: BinaryHeap<Entry<C>>,
 }
 
 impl<C: Cost> Queue<C> {
     pub fn new() -> Self {
-        Self {
-            ring: [const { Vec::new() }; _],
-            base: 0,
-            heap: BinaryHeap::new(),
-            used: 0,
-            hand: [0; _],
-            held: 0,
-        }
+        Self { ring: Ring::new(), heap: BinaryHeap::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ring.len + self.heap.len()
     }
 
     #[inline(always)]
     pub fn push(&mut self, priority: C, id: u32, meter: &mut Meter) -> Result<(), Stop> {
-        match priority.whole() {
-            Some(whole) if whole >= self.base && whole - self.base < BUCKETS => {
-                self.used |= 1 << (whole % BUCKETS);
-                super::push(&mut self.ring[(whole % BUCKETS) as usize], id, meter)
-            }
-            _ => self.push_to_heap(priority, id, meter),
+        match self.push_if(true, priority, id) {
+            Some(()) => Ok(()),
+            None => self.push_slowly(priority, id, meter),
         }
     }
 
@@ -52,85 +41,245 @@ impl<C: Cost> Queue<C> {
     /// need the heap or more memory.
     #[inline(always)]
     pub fn push_if(&mut self, condition: bool, priority: C, id: u32) -> Option<()> {
-        let whole = priority
-            .whole()
-            .filter(|whole| whole.checked_sub(self.base).is_some_and(|ahead| ahead < BUCKETS))?;
-        let bucket = &mut self.ring[(whole % BUCKETS) as usize];
-        let length = bucket.len();
-        if length == bucket.capacity() {
-            return None;
-        }
-        bucket.push(id);
-        bucket.truncate(length + usize::from(condition));
-        self.used |= 1 << (whole % BUCKETS);
-        Some(())
+        self.ring.push_if(condition, priority.whole()?, id)
     }
 
     #[inline(never)]
-    fn push_to_heap(&mut self, priority: C, id: u32, meter: &mut Meter) -> Result<(), Stop> {
-        if self.heap.len() == self.heap.capacity() {
-            let bytes = |capacity| capacity * size_of::<(C, u32)>();
-            let (old, new) = (self.heap.len(), (self.heap.len() * 2).max(16));
-            meter.reserve(bytes(new))?;
-            let grown = self.heap.try_reserve_exact(new - old);
-            meter.release(bytes(if grown.is_ok() { old } else { new }));
-            grown.map_err(|_| Stop::Memory)?;
+    fn push_slowly(&mut self, priority: C, id: u32, meter: &mut Meter) -> Result<(), Stop> {
+        if let Some(whole) = priority.whole()
+            && self.ring.make_room(whole, self.heap.len(), meter)?
+            && self.ring.push_if(true, whole, id).is_some()
+        {
+            return Ok(());
         }
-        self.heap.push((Reverse(priority), id));
+        let length = self.heap.len();
+        if length == self.heap.capacity() {
+            let grow_to = &mut |capacity| self.heap.try_reserve_exact(capacity - length).is_ok();
+            meter.grow_block(size_of::<Entry<C>>(), length, 64.max(length + 1), grow_to)?;
+        }
+        self.heap.push(Entry { priority, id });
         Ok(())
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {
-        if self.heap.is_empty()
-            && let Some(id) = self.ring[(self.base % BUCKETS) as usize].pop()
-        {
-            return Some(id);
-        }
-        self.pop_from_anywhere()
-    }
-
-    /// As [`Queue::pop`], but takes several ids of one priority at a time. The next id then does
-    /// not hang on what is pushed for this one, so the processor can work on both. Do not mix the two.
-    #[inline(always)]
-    pub fn pop_ahead(&mut self) -> Option<u32> {
-        if self.held == 0 {
-            let bucket = &mut self.ring[(self.base % BUCKETS) as usize];
-            let Some((rest, &last)) = bucket.split_last_chunk() else { return self.pop() };
-            let length = rest.len();
-            (self.hand, self.held) = (last, HAND);
-            bucket.truncate(length);
-        }
-        if self.heap.peek().is_some_and(|(top, _)| top.0.whole().is_some_and(|top| top < self.base))
-        {
-            return self.pop_from_anywhere();
-        }
-        self.held -= 1;
-        Some(self.hand[self.held % HAND])
+        if self.heap.is_empty() { self.ring.pop(u64::MAX) } else { self.pop_from_either() }
     }
 
     #[inline(never)]
-    fn pop_from_anywhere(&mut self) -> Option<u32> {
-        let in_heap = self.heap.peek().and_then(|(priority, _)| priority.0.whole());
-        while self.used != 0 {
-            let ahead = self.used.rotate_right((self.base % BUCKETS) as u32).trailing_zeros();
-            let lowest = self.base + u64::from(ahead);
-            if in_heap.is_some_and(|whole| whole < lowest) {
-                return self.heap.pop().map(|(_, id)| id);
-            }
-            if let Some(id) = self.ring[(lowest % BUCKETS) as usize].pop() {
-                self.base = lowest;
-                return Some(id);
-            }
-            self.used &= !(1 << (lowest % BUCKETS));
-        }
-        self.base = in_heap.filter(|_| self.held == 0).unwrap_or(self.base);
-        self.heap.pop().map(|(_, id)| id)
+    fn pop_from_either(&mut self) -> Option<u32> {
+        let in_heap = self.heap.peek()?.priority.whole();
+        self.ring.pop(in_heap.unwrap_or(u64::MAX)).or_else(|| {
+            self.ring.skip_to(in_heap.unwrap_or(0));
+            self.heap.pop().map(|entry| entry.id)
+        })
     }
 
     pub fn clear(&mut self) {
-        self.ring.iter_mut().for_each(Vec::clear);
+        self.ring.clear();
         self.heap.clear();
-        (self.used, self.held) = (0, 0);
+    }
+}
+
+/// The greatest entry has the least priority and, among those, the highest id.
+#[derive(PartialEq, Eq)]
+struct Entry<C> {
+    priority: C,
+    id: u32,
+}
+
+impl<C: Ord> Ord for Entry<C> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.priority.cmp(&self.priority).then(self.id.cmp(&other.id))
+    }
+}
+
+impl<C: Ord> PartialOrd for Entry<C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// The comparison that the heap sifts by, without a branch.
+    #[inline(always)]
+    fn le(&self, other: &Self) -> bool {
+        (other.priority < self.priority) | (other.priority <= self.priority) & (self.id <= other.id)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    id: u32,
+    next: u32,
+}
+
+/// Buckets for the priorities from `base` on. They are linked lists in one pool, so that a bucket
+/// costs no allocation.
+struct Ring {
+    /// Priority `p` is in bucket `p % heads.len()`. Their number is a power of two, or 0.
+    heads: Vec<u32>,
+    /// A bit for each bucket that may hold an id.
+    used: Vec<u64>,
+    links: Vec<Link>,
+    free: u32,
+    base: u64,
+    len: usize,
+}
+
+impl Ring {
+    fn new() -> Self {
+        Self {
+            heads: Vec::new(),
+            used: Vec::new(),
+            links: Vec::new(),
+            free: NO_ID,
+            base: 0,
+            len: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, priority: u64) -> usize {
+        priority as usize & self.heads.len().wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, condition: bool, priority: u64, id: u32) -> Option<()> {
+        if priority.checked_sub(self.base)? >= self.heads.len() as u64 {
+            return None;
+        }
+        let (bucket, place) = (self.bucket(priority), self.free);
+        let (link, head) = (self.links.get_mut(place as usize)?, self.heads.get_mut(bucket)?);
+        *self.used.get_mut(bucket / WORD)? |= 1 << (bucket % WORD);
+        self.free = select_unpredictable(condition, link.next, place);
+        *link = Link { id, next: select_unpredictable(condition, *head, link.next) };
+        *head = select_unpredictable(condition, place, *head);
+        self.len += usize::from(condition);
+        Some(())
+    }
+
+    /// Takes an id of the lowest priority, unless that is above `highest`.
+    #[inline(always)]
+    fn pop(&mut self, highest: u64) -> Option<u32> {
+        if self.len == 0 || self.base > highest {
+            return None;
+        }
+        if self.heads[self.bucket(self.base)] == NO_ID && !self.advance(highest) {
+            return None;
+        }
+        let bucket = self.bucket(self.base);
+        let place = self.heads[bucket];
+        let link = &mut self.links[place as usize];
+        self.heads[bucket] = std::mem::replace(&mut link.next, self.free);
+        (self.free, self.len) = (place, self.len - 1);
+        Some(link.id)
+    }
+
+    /// Raises the base to the lowest priority that has an id, or to `highest` if that comes first.
+    /// It says whether the base then has one.
+    fn advance(&mut self, highest: u64) -> bool {
+        loop {
+            let bucket = self.bucket(self.base);
+            if self.heads[bucket] != NO_ID {
+                return true;
+            }
+            if self.base == highest {
+                return false;
+            }
+            let word = &mut self.used[bucket / WORD];
+            *word &= !(1 << (bucket % WORD));
+            let to_next = (*word >> (bucket % WORD)).trailing_zeros() as usize;
+            self.base = highest.min(self.base + to_next.min(WORD - bucket % WORD) as u64);
+        }
+    }
+
+    /// Lets an empty ring begin at this priority.
+    #[inline]
+    fn skip_to(&mut self, priority: u64) {
+        if self.len == 0 {
+            self.base = priority;
+        }
+    }
+
+    /// Makes room for an id of this priority, and says whether it has. A ring widens only to a
+    /// word of buckets for each id that has `missed` it, so that it is quick to scan.
+    fn make_room(&mut self, priority: u64, missed: usize, meter: &mut Meter) -> Result<bool, Stop> {
+        if self.heads.is_empty() {
+            self.base = priority;
+        }
+        let ahead = priority.checked_sub(self.base).filter(|&ahead| ahead < MAX_BUCKETS);
+        let Some(buckets) = ahead.map(|ahead| (ahead as usize + 1).next_power_of_two().max(WORD))
+        else {
+            return Ok(false);
+        };
+        if buckets > self.heads.len() {
+            if buckets / WORD > missed + 1 {
+                return Ok(false);
+            }
+            self.widen(buckets, meter)?;
+        }
+        if self.free == NO_ID {
+            let (first, more) = (self.links.len(), self.links.len().clamp(32, 1024));
+            if first >= ID_LIMIT as usize {
+                return Err(Stop::Memory);
+            }
+            reserve(&mut self.links, more, meter)?;
+            self.links
+                .extend((first + 1..first + more).map(|next| Link { id: 0, next: next as u32 }));
+            self.links.push(Link { id: 0, next: NO_ID });
+            self.free = first as u32;
+        }
+        Ok(true)
+    }
+
+    fn widen(&mut self, buckets: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let old = self.heads.len();
+        meter.grow(&mut self.heads, buckets - old)?;
+        meter.grow(&mut self.used, (buckets - old) / WORD)?;
+        self.heads.resize(buckets, NO_ID);
+        self.used.resize(buckets / WORD, 0);
+        for priority in (0..old as u64).map(|ahead| self.base.wrapping_add(ahead)) {
+            let bucket = self.bucket(priority);
+            self.heads.swap(priority as usize & (old - 1), bucket);
+            self.used[bucket / WORD] |= 1 << (bucket % WORD);
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.heads.clear();
+        self.used.clear();
+        self.links.clear();
+        (self.free, self.len) = (NO_ID, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::Queue;
+    use crate::Limits;
+    use crate::run::Meter;
+
+    proptest! {
+        #[test]
+        fn ids_leave_in_the_order_of_their_priorities(
+            start in prop::sample::select(vec![0, 1 << 40, u64::MAX - 5000]),
+            steps in prop::collection::vec(prop::option::weighted(0.7, 0..5001u64), 0..400),
+        ) {
+            let (mut queue, mut meter) = (Queue::new(), Meter::new(Limits::none()));
+            let mut waiting = Vec::new();
+            for step in steps.into_iter().chain([None; 400]) {
+                if let Some(ahead) = step {
+                    queue.push(start + ahead, waiting.len() as u32, &mut meter).unwrap();
+                    waiting.push(Some(ahead));
+                } else {
+                    let least = waiting.iter().flatten().min().copied();
+                    prop_assert_eq!(queue.pop().and_then(|id| waiting[id as usize].take()), least);
+                }
+            }
+        }
     }
 }

@@ -1,27 +1,28 @@
-//! Each state once, numbered in the order of arrival.
+//! Each state once, with a value, numbered in the order of arrival.
 //!
 //! The table holds only ids, so it can be thrown away and built again from the keys. That is how it
 //! grows: the keys are read in order, and a stop in the middle loses nothing.
 
 use std::hash::{BuildHasher, Hash};
 
-use super::Arena;
-use super::table::Table;
-pub use super::table::Vacancy;
+use super::arena::Arena;
+use super::growth::{charge, poll_at};
+use super::table::{Table, Vacancy};
 use crate::Stop;
 use crate::run::Meter;
-use crate::search::problem::poll_at;
 
 /// Keys whose slots are fetched together while the table is built.
-const BLOCK: u32 = 32;
+const BLOCK: usize = 32;
 
 #[inline(always)]
-pub fn hash(key: &impl Hash) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(key)
+pub fn hash(key: &impl Hash) -> u32 {
+    (foldhash::fast::FixedState::default().hash_one(key) >> 32) as u32
 }
 
-pub struct Registry<K> {
-    pub keys: Arena<K>,
+pub struct Registry<K, V = ()> {
+    entries: Arena<(K, V)>,
+    /// Kept only if `KEEPS_HASHES`.
+    hashes: Arena<u32>,
     table: Table,
     /// While the table is being built: how many keys it has.
     rebuilt: u32,
@@ -29,19 +30,46 @@ pub struct Registry<K> {
     room: usize,
 }
 
-impl<K: Eq + Hash> Registry<K> {
+impl<K: Eq + Hash, V> Registry<K, V> {
+    /// A large key takes long to hash again, and four more bytes matter little beside it.
+    const KEEPS_HASHES: bool = size_of::<K>() > 64 || std::mem::needs_drop::<K>();
+
     pub fn new() -> Self {
-        Self { keys: Arena::new(), table: Table::default(), rebuilt: 0, room: 0 }
+        let (entries, hashes) = (Arena::new(), Arena::new());
+        Self { entries, hashes, table: Table::default(), rebuilt: 0, room: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.entries.len()
+    }
+
+    #[inline(always)]
+    pub fn key(&self, id: u32) -> &K {
+        &self.entries[id].0
+    }
+
+    #[inline(always)]
+    pub fn value(&self, id: u32) -> &V {
+        &self.entries[id].1
+    }
+
+    #[inline(always)]
+    pub fn value_mut(&mut self, id: u32) -> &mut V {
+        &mut self.entries[id].1
     }
 
     /// Makes room for more keys. Only after it has succeeded may the table be probed.
     #[inline(always)]
     pub fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Stop> {
-        let needed = self.keys.len() as usize + additional;
+        let needed = self.len() as usize + additional;
         if needed >= self.room {
             self.rebuild(needed + 1, meter)?;
         }
-        self.keys.reserve(additional, meter)
+        if Self::KEEPS_HASHES {
+            self.hashes.reserve(additional, meter)?;
+        }
+        self.entries.reserve(additional, meter)
     }
 
     #[cold]
@@ -50,56 +78,62 @@ impl<K: Eq + Hash> Registry<K> {
         self.room = 0;
         if self.table.room() < needed {
             self.rebuilt = 0;
-            // Small tables grow fast, to save time, and large ones slowly, to save memory.
-            let room = match needed {
-                ..0x4_0000 => needed * 4,
-                0x4_0000..0x20_0000 => needed * 2,
-                _ => needed + needed / 2,
-            };
-            self.table.reallocate(room, meter)?;
+            self.table.reallocate(needed, meter)?;
         }
         self.table.clear_rest(meter)?;
-        while self.rebuilt < self.keys.len() {
-            let ids = self.rebuilt..self.keys.len().min(self.rebuilt + BLOCK);
-            let mut hashes = [0; BLOCK as usize];
-            for (id, slot) in ids.clone().zip(&mut hashes) {
-                *slot = hash(&self.keys[id]);
-                self.table.prefetch(*slot);
+        while self.rebuilt < self.len() {
+            let mut block = [0; BLOCK];
+            let block = &mut block[..BLOCK.min((self.len() - self.rebuilt) as usize)];
+            for (id, slot) in (self.rebuilt..).zip(&mut *block) {
+                *slot = if Self::KEEPS_HASHES { self.hashes[id] } else { hash(self.key(id)) };
             }
-            for (id, hash) in ids.clone().zip(hashes) {
-                if let Err(vacancy) = self.table.probe(hash, |_| false) {
-                    self.table.fill(vacancy, id);
-                }
-            }
-            self.rebuilt = ids.end;
-            poll_at(ids.end as usize - 1, meter)?;
+            self.table.insert_distinct(self.rebuilt, block);
+            self.rebuilt += block.len() as u32;
+            poll_at(self.rebuilt as usize - 1, meter)?;
         }
         self.room = self.table.room();
         Ok(())
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u32) {
         self.table.prefetch(hash);
     }
 
     /// The key's id, or else the place for it.
     #[inline(always)]
-    pub fn probe(&self, key: &K, hash: u64) -> Result<u32, Vacancy> {
-        self.table.probe(hash, |id| self.keys[id] == *key)
+    pub fn probe(&self, key: &K, hash: u32) -> Result<u32, Vacancy> {
+        self.table.probe(
+            hash,
+            #[inline(always)]
+            |id| self.key(id) == key,
+        )
+    }
+
+    /// The key's id. Unlike [`Registry::probe`], it works on a table that is not built.
+    #[inline]
+    pub fn find(&self, key: &K) -> Option<u32> {
+        match self.room {
+            0 => (0..self.len()).find(|&id| self.key(id) == key),
+            _ => self.probe(key, hash(key)).ok(),
+        }
     }
 
     /// Gives the next id to the key that was probed last.
     #[inline(always)]
-    pub fn fill(&mut self, vacancy: Vacancy, key: K) {
-        self.table.fill(vacancy, self.keys.len());
-        self.keys.push(key);
+    pub fn fill(&mut self, vacancy: Vacancy, key: K, value: V) {
+        self.table.fill(vacancy, self.len());
+        if Self::KEEPS_HASHES {
+            self.hashes.push(vacancy.hash);
+        }
+        self.entries.push((key, value));
     }
 
-    /// The key's id, and whether it is new. A new key is charged `owned_bytes`.
+    /// The key's id, and whether it is new. Only a new key gets `value`, and is charged `owned_bytes`.
+    #[inline]
     pub fn insert(
         &mut self,
-        key: K,
+        (key, value): (K, V),
         owned_bytes: usize,
         meter: &mut Meter,
     ) -> Result<(u32, bool), Stop> {
@@ -107,10 +141,22 @@ impl<K: Eq + Hash> Registry<K> {
         match self.probe(&key, hash(&key)) {
             Ok(id) => Ok((id, false)),
             Err(vacancy) => {
-                super::charge(meter, owned_bytes)?;
-                self.fill(vacancy, key);
-                Ok((self.keys.len() - 1, true))
+                charge(meter, owned_bytes)?;
+                self.fill(vacancy, key, value);
+                Ok((self.len() - 1, true))
             }
         }
+    }
+
+    /// Makes room for [`Registry::push_unindexed`].
+    #[inline(always)]
+    pub fn reserve_unindexed(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Stop> {
+        self.entries.reserve(additional, meter)
+    }
+
+    /// Gives the next id to a key, for an owner that finds keys by other means than the table.
+    #[inline(always)]
+    pub fn push_unindexed(&mut self, key: K, value: V) {
+        self.entries.push((key, value));
     }
 }

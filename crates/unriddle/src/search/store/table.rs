@@ -47,9 +47,9 @@ impl Group {
 /// The empty slot at which a probe ended.
 #[derive(Clone, Copy)]
 pub struct Vacancy {
-    group: usize,
-    slot: usize,
-    tag: u32,
+    group: u32,
+    slot: u32,
+    pub(super) hash: u32,
 }
 
 #[derive(Default)]
@@ -57,7 +57,8 @@ pub struct Table {
     groups: Vec<Group>,
     /// The number of groups once all have been cleared.
     size: usize,
-    tag_mask: u32,
+    /// Ids take this many low bits of a slot.
+    id_bits: u32,
 }
 
 impl Table {
@@ -66,15 +67,21 @@ impl Table {
         self.size * SLOTS * 4 / 5
     }
 
-    /// Forgets everything, and takes memory for `room` ids. The old block is freed first, so the
+    /// Forgets everything, and takes memory for more than `needed` ids. The old block is freed first, so the
     /// two are never held together. [`Table::clear_rest`] must follow.
-    pub fn reallocate(&mut self, room: usize, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn reallocate(&mut self, needed: usize, meter: &mut Meter) -> Result<(), Stop> {
+        // Small tables grow fast, to save time, and large ones slowly, to save memory.
+        let room = match needed {
+            ..0x4_0000 => (needed * 4).max(190),
+            0x4_0000..0x20_0000 => needed * 2,
+            _ => needed + needed / 2,
+        };
         meter.release(self.size * size_of::<Group>());
         *self = Self::default();
         let size = (room * 5 / 4 + 1).div_ceil(SLOTS);
         meter.grow(&mut self.groups, size)?;
         self.size = size;
-        self.tag_mask = u32::MAX.unbounded_shl(self.room().ilog2() + 1);
+        self.id_bits = (self.room().ilog2() + 1).min(31);
         Ok(())
     }
 
@@ -89,14 +96,15 @@ impl Table {
         }
     }
 
-    /// Scales the hash's high half to the number of groups, which need not be a power of two.
+    /// Scales the hash to the number of groups, which need not be a power of two. That uses its
+    /// high bits, and the tag its low ones.
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.groups.len() as u64) >> 32) as usize
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.groups.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u32) {
         let _group = self.groups.as_ptr().wrapping_add(self.home(hash));
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 has SSE, and a prefetch accepts any address.
@@ -107,22 +115,22 @@ impl Table {
 
     /// The id with this hash that `is_it` accepts, or else the place for a new one.
     #[inline(always)]
-    pub fn probe(&self, hash: u64, is_it: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
-        let tag = hash as u32 & self.tag_mask;
+    pub fn probe(&self, hash: u32, is_it: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
+        let (tag, tag_mask) = (hash << self.id_bits, u32::MAX << self.id_bits);
         let mut number = self.home(hash);
         loop {
             let group = &self.groups[number];
             let empty = group.matching(u32::MAX, EMPTY);
-            let mut tagged = group.matching(self.tag_mask, tag) & !empty;
+            let mut tagged = group.matching(tag_mask, tag) & !empty;
             while tagged != 0 {
-                let id = (group.0[tagged.trailing_zeros() as usize % SLOTS] & !self.tag_mask) - 1;
+                let id = (group.0[tagged.trailing_zeros() as usize % SLOTS] & !tag_mask) - 1;
                 if is_it(id) {
                     return Ok(id);
                 }
                 tagged &= tagged - 1;
             }
             if empty != 0 {
-                return Err(Vacancy { group: number, slot: empty.trailing_zeros() as usize, tag });
+                return Err(Vacancy { group: number as u32, slot: empty.trailing_zeros(), hash });
             }
             number = if number + 1 == self.groups.len() { 0 } else { number + 1 };
         }
@@ -130,7 +138,18 @@ impl Table {
 
     #[inline(always)]
     pub fn fill(&mut self, vacancy: Vacancy, id: u32) {
-        self.groups[vacancy.group].0[vacancy.slot % SLOTS] = vacancy.tag | (id + 1);
+        let Vacancy { group, slot, hash } = vacancy;
+        self.groups[group as usize].0[slot as usize % SLOTS] = hash << self.id_bits | (id + 1);
+    }
+
+    /// Adds the ids from `first` on, which have these hashes and are known to be new.
+    pub fn insert_distinct(&mut self, first: u32, hashes: &[u32]) {
+        hashes.iter().for_each(|&hash| self.prefetch(hash));
+        for (id, &hash) in (first..).zip(hashes) {
+            if let Err(vacancy) = self.probe(hash, |_| false) {
+                self.fill(vacancy, id);
+            }
+        }
     }
 }
 

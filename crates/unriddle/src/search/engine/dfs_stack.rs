@@ -2,80 +2,47 @@
 
 use std::hint::select_unpredictable;
 
-use super::bounds::Bounds;
-use super::cost::saturating_add;
-use super::store::{charge, push, refund};
-use super::walk::Walk;
-use super::{Cost, Problem};
 use crate::Stop;
 use crate::run::Meter;
+use crate::search::bounds::Bounds;
+use crate::search::cost::{Cost, saturating_add};
+use crate::search::deepening::{Stage, Threshold};
+use crate::search::problem::Problem;
+use crate::search::store::{charge, push, refund};
+use crate::search::walk::Walk;
 
 /// Where a path stands.
 #[derive(Clone, Copy)]
-pub(super) struct Mark<C> {
-    pub(super) depth: u32,
-    pub(super) cost: C,
-    pub(super) rest: C,
+pub struct Position<C> {
+    pub depth: u32,
+    pub cost: C,
+    pub rest: C,
 }
 
-/// What is still to be done for the last state of the path.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
-    Count,
-    Test,
-    Expand,
-    Done,
-}
-
-/// The steps that branch off the path and are still to be tried, and what this pass has let go.
-pub struct Forks<S, C> {
+/// The steps that branch off the path and are still to be tried.
+pub struct DfsStack<S, C> {
     /// A stack of `top` steps. The slots above it hold old steps, so a push needs no growing.
-    slots: Vec<(S, Mark<C>)>,
-    top: usize,
-    pub(super) threshold: C,
-    /// The least that a path which was turned down would cost, and whether one would cost `MAX`.
-    pub(super) next_threshold: C,
-    turned_down_max: bool,
+    slots: Vec<(S, Position<C>)>,
+    pub top: usize,
+    pub threshold: Threshold<C>,
 }
 
-impl<S: Clone, C: Cost> Forks<S, C> {
-    pub(super) fn new(threshold: C) -> Self {
-        Self {
-            slots: Vec::new(),
-            top: 0,
-            threshold,
-            next_threshold: C::MAX,
-            turned_down_max: false,
-        }
+impl<S: Clone, C: Cost> DfsStack<S, C> {
+    pub fn new() -> Self {
+        Self { slots: Vec::new(), top: 0, threshold: Threshold::new() }
     }
 
     /// The step that is tried next.
-    pub(super) fn peek(&self) -> Option<&(S, Mark<C>)> {
+    pub fn peek(&self) -> Option<&(S, Position<C>)> {
         self.slots[..self.top].last()
     }
 
-    pub(super) fn turn_down(&mut self, total: C) {
-        self.next_threshold = self.next_threshold.min(total);
-        self.turned_down_max |= total == C::MAX;
-    }
-
-    /// Sets up the next pass, and says whether one is due.
-    pub(super) fn raise_threshold(&mut self, bounds: &mut Bounds<C>) -> bool {
-        let is_due = self.next_threshold < C::MAX || self.turned_down_max;
-        if !is_due || !bounds.admits(Some(self.next_threshold), 0) {
-            return false;
-        }
-        self.threshold = std::mem::replace(&mut self.next_threshold, C::MAX);
-        self.turned_down_max = false;
-        true
-    }
-
     /// Pushes the steps from the end of the path that are within the threshold: all, or none.
-    pub(super) fn branch<P, W, const INFORMED: bool>(
+    pub fn branch<P, W, const INFORMED: bool>(
         &mut self,
         problem: &P,
         walk: &W,
-        at: Mark<C>,
+        at: Position<C>,
         keeps_order: bool,
         bounds: &mut Bounds<C>,
         meter: &mut Meter,
@@ -91,22 +58,22 @@ impl<S: Clone, C: Cost> Forks<S, C> {
             }
             let cost = at.cost.checked_add(cost);
             let total = cost.and_then(|cost| cost.checked_add(counted::<C, INFORMED>(rest)));
-            let is_shallow = bounds.max_depth.is_none_or(|most| depth <= most);
+            let is_shallow = bounds.max_depth.is_none_or(|max| depth <= max);
             let (Some(cost), Some(total), true) = (cost, total, is_shallow) else {
                 bounds.leave_out(total);
                 return Ok(());
             };
-            let fork = (step, Mark { depth, cost, rest });
-            // One slot more than is used, since `sprint` writes steps that it then lets go.
+            let entry = (step, Position { depth, cost, rest });
+            // One slot more than is used, since `expand_fast` writes steps that it then lets go.
             while self.slots.len() <= self.top + 1 {
-                push(&mut self.slots, fork.clone(), meter)?;
+                push(&mut self.slots, entry.clone(), meter)?;
             }
-            if total > self.threshold {
-                self.turn_down(total);
+            if total > self.threshold.current {
+                self.threshold.reject(total);
                 return Ok(());
             }
-            charge(meter, W::owned_bytes(problem, &fork.0))?;
-            self.slots[self.top] = fork;
+            charge(meter, W::owned_bytes(problem, &entry.0))?;
+            self.slots[self.top] = entry;
             self.top += 1;
             Ok(())
         });
@@ -120,24 +87,24 @@ impl<S: Clone, C: Cost> Forks<S, C> {
         expanded
     }
 
-    /// Takes steps and branches, for as long as nothing unusual turns up: a goal, a limit, a path
+    /// Takes steps and branches, for as long as nothing unusual turns up: a goal, a look at the limits, a path
     /// of `max_depth`, a cost near overflow, an error, or a full stack. It leaves that state to the
     /// caller, in `reached_at` and `stage`. It gives `false` when no step is left.
     #[inline(never)]
-    pub(super) fn sprint<P, W, const INFORMED: bool>(
+    pub fn expand_fast<P, W, const INFORMED: bool>(
         &mut self,
         problem: &P,
         walk: &mut W,
         max_depth: u32,
-        (reached_at, stage): (&mut Mark<C>, &mut Stage),
+        (reached_at, stage): (&mut Position<C>, &mut Stage),
         meter: &mut Meter,
     ) -> Result<bool, Stop>
     where
         P: Problem<Cost = C>,
         W: Walk<P, Step = S>,
     {
-        let (slots, threshold) = (&mut self.slots[..], self.threshold);
-        let (mut top, mut next_threshold) = (self.top, self.next_threshold);
+        let (slots, threshold) = (&mut self.slots[..], self.threshold.current);
+        let (mut top, mut next_threshold) = (self.top, self.threshold.next);
         let max_depth = if threshold == C::MAX { 0 } else { max_depth };
         let reached = loop {
             let Some(&(ref step, at)) = slots.get(top.wrapping_sub(1)) else { break Ok(false) };
@@ -171,7 +138,7 @@ impl<S: Clone, C: Cost> Forks<S, C> {
                         next_threshold.min(select_unpredictable(within, C::MAX, total));
                     owned_bytes += usize::from(within) * W::owned_bytes(problem, &step);
                     match slots.get_mut(end) {
-                        Some(slot) => *slot = (step, Mark { depth: at.depth + 1, cost, rest }),
+                        Some(slot) => *slot = (step, Position { depth: at.depth + 1, cost, rest }),
                         None => is_unusual = true,
                     }
                     end += usize::from(within);
@@ -179,9 +146,9 @@ impl<S: Clone, C: Cost> Forks<S, C> {
                 },
             );
             // Counting comes last, so that no call stands between a step and its successors.
-            if let Err(stop) = meter.tick() {
+            if meter.credit() == 0 || meter.tick().is_err() {
                 (*reached_at, *stage) = (at, Stage::Count);
-                break Err(stop);
+                break Ok(true);
             }
             if let Err(stop) = expanded {
                 (*reached_at, *stage) = (at, Stage::Expand);
@@ -200,7 +167,7 @@ impl<S: Clone, C: Cost> Forks<S, C> {
             }
             top = end;
         };
-        (self.top, self.next_threshold) = (top, next_threshold);
+        (self.top, self.threshold.next) = (top, next_threshold);
         reached
     }
 }

@@ -3,14 +3,15 @@
 //! States with the same hash bucket form a chain. They leave in the reverse of the order in which
 //! they came, so the one that leaves is always the head of its chain.
 
-use super::{charge, hash, push, refund};
+use super::growth::{charge, push, refund};
+use super::registry::hash;
 use crate::Stop;
 use crate::run::Meter;
-use crate::search::{PathCheck, Problem};
+use crate::search::problem::{PathCheck, Problem};
 
 const END: u32 = u32::MAX;
 /// Beyond this many buckets the chains grow longer instead, so that no step takes long.
-const MOST_BUCKETS: usize = 1 << 22;
+const MAX_BUCKETS: usize = 1 << 22;
 
 struct Entry<S> {
     state: S,
@@ -19,13 +20,13 @@ struct Entry<S> {
     older: u32,
 }
 
-pub struct Trail<P: Problem> {
+pub struct PathSet<P: Problem> {
     entries: Vec<Entry<P::State>>,
     /// For each bucket, the depth of its latest state. Empty unless the whole path is checked.
     heads: Vec<u32>,
 }
 
-impl<P: Problem> Trail<P> {
+impl<P: Problem> PathSet<P> {
     pub fn new() -> Self {
         Self { entries: Vec::new(), heads: Vec::new() }
     }
@@ -70,10 +71,10 @@ impl<P: Problem> Trail<P> {
             push(&mut self.entries, Entry { state: state.clone(), hash: 0, older: END }, meter)?;
             return Ok(true);
         }
-        if self.entries.len() * 4 >= self.heads.len() && self.heads.len() < MOST_BUCKETS {
+        if self.entries.len() * 4 >= self.heads.len() && self.heads.len() < MAX_BUCKETS {
             self.add_buckets(meter)?;
         }
-        let hash = hash(state) as u32;
+        let hash = hash(state);
         let bucket = hash as usize & (self.heads.len() - 1);
         let older = self.heads[bucket];
         let mut link = older;
@@ -91,7 +92,7 @@ impl<P: Problem> Trail<P> {
 
     #[cold]
     fn add_buckets(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let buckets = (self.heads.len() * 4).max(1024);
+        let buckets = (self.heads.len() * 4).max(256);
         let more = buckets - self.heads.len();
         meter.grow(&mut self.heads, more)?;
         self.heads.clear();

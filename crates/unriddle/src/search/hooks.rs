@@ -1,10 +1,8 @@
-//! Abilities that make a search faster, for the problems that have them.
+//! Traits that make a search faster, for the problems that can implement them.
 
-use std::borrow::Cow;
 use std::hash::Hash;
 
-use super::Problem;
-use super::walk::{Copying, Mutating, Walk};
+use super::problem::Problem;
 
 /// States that have numbers, so that no hashing is needed. See [`Solver::dense`](super::Solver::dense).
 ///
@@ -61,10 +59,12 @@ pub trait InPlace: Problem {
 }
 
 impl<P: Dense> Dense for &P {
+    #[inline(always)]
     fn index(&self, state: &P::State) -> usize {
         P::index(self, state)
     }
 
+    #[inline(always)]
     fn state(&self, index: usize) -> P::State {
         P::state(self, index)
     }
@@ -73,10 +73,12 @@ impl<P: Dense> Dense for &P {
 impl<P: Packed> Packed for &P {
     type Key = P::Key;
 
+    #[inline(always)]
     fn pack(&self, state: &P::State) -> P::Key {
         P::pack(self, state)
     }
 
+    #[inline(always)]
     fn unpack(&self, key: P::Key) -> P::State {
         P::unpack(self, key)
     }
@@ -94,133 +96,13 @@ impl<P: InPlace> InPlace for &P {
         P::moves(self, state, estimate, last, next);
     }
 
+    #[inline(always)]
     fn make(&self, state: &mut P::State, step: &P::Move) {
         P::make(self, state, step);
     }
 
+    #[inline(always)]
     fn unmake(&self, state: &mut P::State, step: &P::Move) {
         P::unmake(self, state, step);
-    }
-}
-
-/// The ability that a [`Solver`](super::Solver) uses. It is not for implementing elsewhere.
-pub trait Ability<P: Problem> {
-    /// What is stored for a state.
-    type Key: Clone + Eq + Hash;
-
-    #[doc(hidden)]
-    type Walk: Walk<P>;
-
-    #[doc(hidden)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, Self::Key>;
-
-    #[doc(hidden)]
-    fn state<'a>(problem: &P, key: &'a Self::Key) -> Cow<'a, P::State>;
-
-    /// The state's id, where the problem numbers its states.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn id_of(_key: &Self::Key) -> Option<u32> {
-        None
-    }
-
-    /// The inverse of `id_of`.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn key_of(_id: u32) -> Option<Self::Key> {
-        None
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn owned_bytes(_problem: &P, _key: &Self::Key) -> usize {
-        0
-    }
-}
-
-/// Marks a solver that hashes and copies states as they are.
-#[derive(Clone, Copy, Debug)]
-pub enum Plain {}
-
-/// Marks a solver that uses [`Dense`].
-#[derive(Clone, Copy, Debug)]
-pub enum WithDense {}
-
-/// Marks a solver that uses [`Packed`].
-#[derive(Clone, Copy, Debug)]
-pub enum WithPacked {}
-
-/// Marks a solver that uses [`InPlace`].
-#[derive(Clone, Copy, Debug)]
-pub enum WithInPlace {}
-
-macro_rules! states_are_keys {
-    () => {
-        type Key = P::State;
-
-        #[inline(always)]
-        fn key<'a>(_: &P, state: Cow<'a, P::State>) -> Cow<'a, P::State> {
-            state
-        }
-
-        #[inline(always)]
-        fn state<'a>(_: &P, key: &'a P::State) -> Cow<'a, P::State> {
-            Cow::Borrowed(key)
-        }
-
-        #[inline(always)]
-        fn owned_bytes(problem: &P, key: &P::State) -> usize {
-            problem.owned_bytes(key)
-        }
-    };
-}
-
-impl<P: Problem> Ability<P> for Plain {
-    type Walk = Copying<P>;
-    states_are_keys!();
-}
-
-impl<P: InPlace> Ability<P> for WithInPlace {
-    type Walk = Mutating<P>;
-    states_are_keys!();
-}
-
-impl<P: Packed> Ability<P> for WithPacked {
-    type Key = P::Key;
-    type Walk = Copying<P>;
-
-    #[inline(always)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, P::Key> {
-        Cow::Owned(problem.pack(&state))
-    }
-
-    #[inline(always)]
-    fn state<'a>(problem: &P, key: &'a P::Key) -> Cow<'a, P::State> {
-        Cow::Owned(problem.unpack(*key))
-    }
-}
-
-impl<P: Dense> Ability<P> for WithDense {
-    type Key = usize;
-    type Walk = Copying<P>;
-
-    #[inline(always)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, usize> {
-        Cow::Owned(problem.index(&state))
-    }
-
-    #[inline(always)]
-    fn state<'a>(problem: &P, key: &'a usize) -> Cow<'a, P::State> {
-        Cow::Owned(problem.state(*key))
-    }
-
-    #[inline(always)]
-    fn id_of(key: &usize) -> Option<u32> {
-        Some(u32::try_from(*key).unwrap_or(u32::MAX))
-    }
-
-    #[inline(always)]
-    fn key_of(id: u32) -> Option<usize> {
-        Some(id as usize)
     }
 }

@@ -1,37 +1,39 @@
 //! A pass of deepening that goes down a few hundred paths at a time.
 //!
 //! On one path, each state waits for the one before it, and the processor idles. So a *layer*
-//! holds the steps from many states of one depth, which do not depend on one another. A stretch
-//! of it is expanded into the next layer, which is finished before the next stretch is begun.
+//! holds the steps from many states of one depth, which do not depend on one another. A batch
+//! of it is expanded into the next layer, which is finished before the next batch is begun.
 //! It takes small states that are moved in place, whole costs, and no check of the path.
 
 use std::hint::cold_path;
 use std::ops::Range;
 
 use super::bounds::Bounds;
-use super::cost::saturating_add;
-use super::forks::{Forks, Stage};
+use super::cost::{Cost, saturating_add};
+use super::deepening::{Stage, Threshold};
+use super::gauges::report;
+use super::hooks::InPlace;
+use super::problem::Problem;
 use super::solution::{Solution, SolutionOf, room_for};
 use super::store::push;
-use super::{Cost, InPlace, Problem};
 use crate::Stop;
 use crate::run::Meter;
 
-/// The steps of a stretch, and the room that is kept for the steps that follow them.
-const STRETCH: usize = 256;
-const ROOM: usize = 4 * STRETCH;
+/// The steps of a batch, and the room that is kept for the steps that follow them.
+const BATCH: usize = 256;
+const ROOM: usize = 4 * BATCH;
 
 /// A move that is within the threshold, with the cost and the estimate after it.
 #[derive(Clone)]
 struct Step<M, C> {
     step: M,
-    /// The place in `Wide::states` of the state that it is made in.
+    /// The place in `BatchedIda::states` of the state that it is made in.
     from: u32,
     cost: C,
     rest: C,
 }
 
-pub struct Wide<P: Problem> {
+pub struct BatchedIda<P: Problem> {
     /// The layers, one after another, and then room.
     steps: Vec<Step<P::Move, P::Cost>>,
     /// The start, and then the state after each step that has been taken.
@@ -44,16 +46,16 @@ pub struct Wide<P: Problem> {
     is_informed: bool,
 }
 
-/// [`Wide::descend`], for code that does not know that the problem moves in place.
-pub type Descend<P, S> = fn(
-    &mut Wide<P>,
+/// [`BatchedIda::descend`], for code that does not know that the problem moves in place.
+pub type Descend<P> = fn(
+    &mut BatchedIda<P>,
     &P,
-    &mut Forks<S, <P as Problem>::Cost>,
+    &mut Threshold<<P as Problem>::Cost>,
     &mut Bounds<<P as Problem>::Cost>,
     &mut Meter,
 ) -> Result<bool, Stop>;
 
-impl<P: Problem> Wide<P> {
+impl<P: Problem> BatchedIda<P> {
     pub(super) fn new(is_informed: bool) -> Self {
         let (steps, states, layers) = (Vec::new(), Vec::new(), Vec::new());
         Self { steps, states, layers, at: 0, stage: Stage::Done, is_informed }
@@ -119,12 +121,12 @@ impl<P: Problem> Wide<P> {
     }
 }
 
-impl<P: InPlace> Wide<P> {
+impl<P: InPlace> BatchedIda<P> {
     /// Searches below the start, up to the next goal.
     pub(super) fn descend(
         &mut self,
         problem: &P,
-        forks: &mut Forks<P::Move, P::Cost>,
+        threshold: &mut Threshold<P::Cost>,
         bounds: &mut Bounds<P::Cost>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
@@ -132,12 +134,20 @@ impl<P: InPlace> Wide<P> {
             meter.grow(&mut self.layers, 1)?;
             match self.stage {
                 Stage::Count => {
-                    meter.tick()?;
+                    meter.tick_reporting(|meter| {
+                        let frontier = self.layers.iter().map(Range::len).sum();
+                        report(
+                            meter,
+                            Some(self.layers.len()),
+                            threshold.current.as_gauge(),
+                            frontier,
+                        );
+                    })?;
                     self.stage = Stage::Test;
                 }
                 Stage::Test if problem.is_goal(self.goal()) => return Ok(true),
                 Stage::Test | Stage::Expand => {
-                    self.branch(problem, forks, bounds, meter)?;
+                    self.branch(problem, threshold, bounds, meter)?;
                     self.stage = Stage::Done;
                 }
                 Stage::Done => {
@@ -145,15 +155,15 @@ impl<P: InPlace> Wide<P> {
                     let Some(layer) = self.layers.last().cloned() else { return Ok(false) };
                     self.make_room(layer.end + ROOM, &self.steps[layer.start].clone(), meter)?;
                     let is_shallow =
-                        bounds.max_depth.is_none_or(|most| self.layers.len() < most as usize);
+                        bounds.max_depth.is_none_or(|max| self.layers.len() < max as usize);
                     // The totals that are above this threshold and below the next.
-                    let between = whole(forks.threshold) + 1..whole(forks.next_threshold);
+                    let between = whole(threshold.current) + 1..whole(threshold.next);
                     let has_next_pass =
                         between.end < whole(P::Cost::MAX) && between.start <= between.end;
                     let (taken, end) = match (is_shallow && has_next_pass, self.is_informed) {
                         (false, _) => (0, layer.end),
-                        (true, true) => self.sprint::<true>(problem, &layer, between, meter),
-                        (true, false) => self.sprint::<false>(problem, &layer, between, meter),
+                        (true, true) => self.expand_fast::<true>(problem, &layer, between, meter),
+                        (true, false) => self.expand_fast::<false>(problem, &layer, between, meter),
                     };
                     let depth = self.layers.len() - 1;
                     self.layers[depth].start += taken.max(1);
@@ -180,7 +190,7 @@ impl<P: InPlace> Wide<P> {
     fn branch(
         &mut self,
         problem: &P,
-        forks: &mut Forks<P::Move, P::Cost>,
+        threshold: &mut Threshold<P::Cost>,
         bounds: &mut Bounds<P::Cost>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
@@ -189,7 +199,7 @@ impl<P: InPlace> Wide<P> {
             || (P::Cost::ZERO, problem.estimate(&state)),
             |last| (last.cost, last.rest),
         );
-        let is_shallow = bounds.max_depth.is_none_or(|most| self.layers.len() < most as usize);
+        let is_shallow = bounds.max_depth.is_none_or(|max| self.layers.len() < max as usize);
         let start = self.layers.last().map_or(0, |layer| layer.end);
         let (mut end, mut result) = (start, Ok(()));
         problem.moves(&state, rest, last.as_ref().map(|last| &last.step), |step, cost, rest| {
@@ -202,7 +212,9 @@ impl<P: InPlace> Wide<P> {
             let counted = if self.is_informed { rest.max(P::Cost::ZERO) } else { P::Cost::ZERO };
             let cost = so_far.checked_add(cost);
             match (cost, cost.and_then(|cost| cost.checked_add(counted)), is_shallow) {
-                (Some(_), Some(total), true) if total > forks.threshold => forks.turn_down(total),
+                (Some(_), Some(total), true) if total > threshold.current => {
+                    threshold.reject(total)
+                }
                 (Some(cost), Some(_), true) => {
                     let step = Step { step, from: self.at as u32, cost, rest };
                     result = self.make_room(end + 1, &step, meter).map(|()| self.steps[end] = step);
@@ -214,14 +226,14 @@ impl<P: InPlace> Wide<P> {
         result.map(|()| self.layers.push(start..end))
     }
 
-    /// Expands a stretch of the deepest layer, up to the first state that is unusual: a goal, a
+    /// Expands a batch of the deepest layer, up to the first state that is unusual: a goal, a
     /// negative cost, a step that lowers the next threshold, or more steps than there is room
     /// for. It gives the number of steps taken, and the end of the new layer.
     ///
     /// It drops a cost that overflows without a word, so it is only for a pass that will have
     /// another after it. The last pass meets that step again, and reports it.
     #[inline(never)]
-    fn sprint<const INFORMED: bool>(
+    fn expand_fast<const INFORMED: bool>(
         &mut self,
         problem: &P,
         layer: &Range<usize>,
@@ -231,10 +243,10 @@ impl<P: InPlace> Wide<P> {
         let (old, room) = self.steps.split_at_mut(layer.end);
         let room = room.first_chunk_mut::<ROOM>().expect("room has been made");
         let (earlier, states) = self.states.split_at_mut(layer.start + 1);
-        let stretch = layer.len().min(STRETCH).min(meter.credit() as usize);
-        let (stretch, states) = (&old[layer.start..][..stretch], &mut states[..stretch]);
+        let batch = layer.len().min(BATCH).min(meter.credit() as usize);
+        let (batch, states) = (&old[layer.start..][..batch], &mut states[..batch]);
         let (mut taken, mut invalid, mut length) = (0, 0, 0);
-        while let Some(last) = stretch.get(taken).cloned() {
+        while let Some(last) = batch.get(taken).cloned() {
             let mut state = earlier[last.from as usize].clone();
             problem.make(&mut state, &last.step);
             if !problem.is_valid(&state) {
@@ -283,10 +295,10 @@ impl<P: InPlace> Wide<P> {
 }
 
 /// Costs up to this add up without reaching the top bit.
-const LARGEST_WHOLE: u64 = 1 << 61;
+const MAX_WHOLE: u64 = 1 << 61;
 
-/// A cost as a number from 0 to [`LARGEST_WHOLE`].
+/// A cost as a number from 0 to [`MAX_WHOLE`].
 #[inline(always)]
 fn whole<C: Cost>(cost: C) -> u64 {
-    cost.max(C::ZERO).whole().map_or(LARGEST_WHOLE, |whole| whole.min(LARGEST_WHOLE))
+    cost.max(C::ZERO).whole().map_or(MAX_WHOLE, |whole| whole.min(MAX_WHOLE))
 }

@@ -1,0 +1,9 @@
+//! The search for the path of highest value.
+
+mod beam;
+mod incumbent;
+mod maximiser;
+mod rounds;
+mod worker;
+
+pub use maximiser::Maximiser;
