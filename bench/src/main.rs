@@ -5,6 +5,7 @@
 //! cargo run --release --manifest-path bench/Cargo.toml -- DATA [SECTION...]
 //! ```
 
+mod cave;
 mod cover;
 mod harness;
 mod hashi;
@@ -15,7 +16,6 @@ mod sudoku;
 mod synth;
 
 use anyhow::{Context, Result, bail};
-
 use harness::Bench;
 
 /// One table, or a few on one subject.
@@ -28,9 +28,10 @@ struct Section {
 
 type Child = fn(&[String]) -> Result<()>;
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     sudoku::SECTION,
     search::SECTION,
+    cave::SECTION,
     cover::SECTION,
     hashi::SECTION,
     synth::SECTION,

@@ -67,8 +67,7 @@ fn races(bench: &Bench) -> Result<()> {
         Vec::from_iter(boards.iter().map(|row| (row["tiles"].clone(), row["optimal"].clone())));
     let half_of_ten_factorial = [(String::new(), "1814400".to_owned())];
 
-    let [cave_peer, cave, dense, kind] =
-        race(bench, "cave", ["peer", "plain", "hooks", "kind"], &caves)?;
+    let [cave_peer, cave, dense] = race(bench, "cave", ["peer", "plain", "hooks"], &caves)?;
     let [flood_peer, flood] = race(bench, "flood", ["peer", "plain"], &half_of_ten_factorial)?;
     let [fifteen_peer, fifteen, in_place] =
         race(bench, "fifteen", ["peer", "plain", "hooks"], &boards)?;
@@ -84,7 +83,6 @@ fn races(bench: &Bench) -> Result<()> {
         ("Full BFS of the 2x5 sliding puzzle", "none", flood_peer, flood),
         (&on_boards, "none", fifteen_peer, fifteen),
         (&on_caves, "`Dense`", cave_peer, dense),
-        (&on_caves, "`Dense`, as the `cave` kind: read, solved and checked", cave_peer, kind),
         (&on_boards, "`InPlace`", fifteen_peer, in_place),
     ];
     let speeds = rows.map(|(_, _, peer, ours)| peer.seconds / ours.seconds);

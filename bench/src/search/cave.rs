@@ -145,13 +145,7 @@ pub fn minutes(side: &str, case: &[u32]) -> Option<u64> {
             .1
         }
         "plain" => Solver::astar(cave).next()?.ok()?.cost(),
-        "hooks" => Solver::astar(cave).dense().next()?.ok()?.cost(),
-        _ => return by_the_kind(&format!("depth: {depth}\ntarget: {x},{y}\n")),
+        _ => Solver::astar(cave).dense().next()?.ok()?.cost(),
     };
     Some(minutes.into())
-}
-
-/// Reads, solves and checks a cave, as the command line does.
-fn by_the_kind(text: &str) -> Option<u64> {
-    unriddle_puzzles::solve(text, unriddle::Limits::none()).pop()?.cost
 }

@@ -65,7 +65,7 @@ fn table() -> Vec<Endless> {
         ("count", &["bfs", "dfs", "cover", "sat"][..], ".".repeat(81)),
         ("count", &["cover", "sat"], format!("12\n12\n{}", "333333333333\n".repeat(12))),
         ("count", &["cells", "bits"], queens),
-        ("solve", &["dijkstra", "astar"], "depth: 510\ntarget: 4000,4000\n".to_owned()),
+        ("solve", &["dijkstra", "astar"], "depth: 510\ntarget: 20000,5000\n".to_owned()),
         ("solve", &["bfs", "astar", "beam"], SNAKEBIRD.to_owned()),
         ("solve", synthesis, robozzle()),
         ("solve", synthesis, CARGOBOT.to_owned()),

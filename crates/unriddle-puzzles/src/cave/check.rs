@@ -18,6 +18,10 @@ pub enum Region {
 }
 
 impl Region {
+    fn of(erosion: u32) -> Self {
+        [Self::Rocky, Self::Wet, Self::Narrow][erosion as usize % 3]
+    }
+
     pub(super) fn allows(self, tool: Tool) -> bool {
         match self {
             Self::Rocky => matches!(tool, Tool::Torch | Tool::Gear),
@@ -52,31 +56,37 @@ pub(super) fn replay(moves: &[Move]) -> Vec<Pose> {
     poses
 }
 
+/// Turns the erosion levels of the row above into those of row `y`.
+fn erode(cave: &Cave, y: i32, levels: &mut [u32]) {
+    let (depth, mut left) = ((cave.depth % 20183) as u32, 0);
+    for (x, level) in (0..).zip(levels) {
+        let index = match (x, y) {
+            at if at == cave.target => 0,
+            (_, 0) => x as u32 * 16807,
+            (0, _) => y as u32 * 48271,
+            _ => left * *level,
+        };
+        left = (index + depth) % 20183;
+        *level = left;
+    }
+}
+
 /// The first `width` regions of each row, from the top down without end.
 pub(super) fn rows(cave: &Cave, width: i32) -> impl Iterator<Item = Vec<Region>> {
-    let mut erosion = vec![0u32; width as usize];
-    let depth = (cave.depth % 20183) as u32;
+    let mut levels = vec![0; width as usize];
     (0..).map(move |y| {
-        let mut left = 0;
-        for (x, level) in (0..).zip(&mut erosion) {
-            let index = match (x, y) {
-                at if at == cave.target => 0,
-                (_, 0) => x as u32 * 16807,
-                (0, _) => y as u32 * 48271,
-                _ => left * *level,
-            };
-            left = (index + depth) % 20183;
-            *level = left;
-        }
-        let regions = [Region::Rocky, Region::Wet, Region::Narrow];
-        erosion.iter().map(|level| regions[*level as usize % 3]).collect()
+        erode(cave, y, &mut levels);
+        levels.iter().map(|&level| Region::of(level)).collect()
     })
 }
 
 pub(super) fn risk(cave: &Cave) -> u64 {
-    let (x, y) = cave.target;
-    let regions = || rows(cave, x + 1).take(y as usize + 1).flatten();
-    *cave.risk.get_or_init(|| regions().map(|region| region as u64).sum())
+    let mut levels = vec![0; cave.target.0 as usize + 1];
+    let risk_of_row = |y| {
+        erode(cave, y, &mut levels);
+        levels.iter().map(|&level| Region::of(level) as u64).sum::<u64>()
+    };
+    *cave.risk.get_or_init(|| (0..=cave.target.1).map(risk_of_row).sum())
 }
 
 /// The finding on a route, and what is missing at its end.
@@ -138,14 +148,21 @@ pub(super) fn mistakes(cave: &Cave, poses: &[Pose]) -> Vec<Violation> {
 
 /// The region under each pose that is inside the cave. Only one row is kept at a time.
 fn regions_under(cave: &Cave, poses: &[Pose]) -> Vec<Region> {
-    let (poses, (width, height)) = inside(poses);
-    let mut by_row = vec![Vec::new(); height as usize];
-    for (index, pose) in poses.iter().enumerate() {
-        by_row[pose.at.1 as usize].push(index);
+    let (poses, (_, height)) = inside(poses);
+    let mut by_row = Vec::from_iter(0..poses.len());
+    by_row.sort_by_key(|&index| poses[index].at.1);
+    // A row is needed as far as the route goes to the right, in it or below.
+    let mut widths = vec![0; height as usize + 1];
+    for Pose { at: (x, y), .. } in by_row.iter().rev().map(|&index| poses[index]) {
+        widths[y as usize] = widths[y as usize].max(widths[y as usize + 1]).max(x as usize + 1);
     }
-    let mut regions = vec![Region::Rocky; poses.len()];
-    for (indices, row) in by_row.into_iter().zip(rows(cave, width)) {
-        indices.into_iter().for_each(|index| regions[index] = row[poses[index].at.0 as usize]);
+    let (mut regions, mut levels) = (vec![Region::Rocky; poses.len()], vec![0; widths[0]]);
+    // A route from the mouth skips no row.
+    for (y, indices) in (0..).zip(by_row.chunk_by(|&a, &b| poses[a].at.1 == poses[b].at.1)) {
+        erode(cave, y, &mut levels[..widths[y as usize]]);
+        for &index in indices {
+            regions[index] = Region::of(levels[poses[index].at.0 as usize]);
+        }
     }
     regions
 }

@@ -6,6 +6,7 @@ use crate::shared::moves::Direction;
 
 /// No route is followed as far as this column or row.
 pub const REACH: i32 = 32_000;
+pub const CHANGE_MINUTES: u32 = 7;
 
 #[derive(Clone)]
 pub struct Cave {
@@ -22,7 +23,7 @@ impl Cave {
 }
 
 /// A tool's number is that of the region which forbids it: rocky 0, wet 1, narrow 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
     Neither,
     Torch,

@@ -9,12 +9,17 @@ mod search;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod wavefront;
 
 use level::{Cave, Move};
-use unriddle_kit::{Check, Context, Fault, Kind, MovePuzzle, Proof, Stop, Violation};
+use unriddle_kit::{Check, Context, Fault, Kind, MovePuzzle, Proof, Stop, Violation, named};
+
+named! {
+    enum Algorithm { Dijkstra = "dijkstra", AStar = "astar" }
+}
 
 pub fn kind() -> Kind {
-    Kind::moves::<Cave>().algorithms::<search::Algorithm>().draw().plain(route::plain).into()
+    Kind::moves::<Cave>().algorithms::<Algorithm>().draw().plain(route::plain).into()
 }
 
 impl MovePuzzle for Cave {
@@ -33,7 +38,11 @@ impl MovePuzzle for Cave {
     }
 
     fn finish(&self, first: &[Move], cx: &mut Context<Vec<Move>>) -> Result<Proof, Stop> {
-        search::fastest_route(self, check::replay(first)[first.len()], cx)
+        let from = check::replay(first)[first.len()];
+        match cx.algorithm::<Algorithm>() {
+            None => wavefront::fastest_route(self, from, cx),
+            Some(named) => search::fastest_route(self, from, named == Algorithm::AStar, cx),
+        }
     }
 
     fn describe(&self, step: &Move) -> String {

@@ -24,11 +24,11 @@ pub fn parse(cave: &Cave, text: &str) -> Result<Vec<Move>, Fault> {
             None => letters.extend([line.strip_prefix("route:").unwrap_or(line), ","]),
         }
     }
-    let all = Direction::ALL.map(Move::Step).into_iter().chain(Tool::ALL.map(Move::Change));
-    let words = all.clone().map(|step| (step.in_words(), step.letter().to_string()));
+    let all = [&Direction::ALL.map(Move::Step)[..], &Tool::ALL.map(Move::Change)].concat();
+    let words = all.iter().map(|step| (step.in_words(), step.letter().to_string()));
     let letters = moves::abbreviate(&letters, words.chain([(NO_MOVES.to_owned(), String::new())]));
     let read = |(index, letter): (usize, char)| {
-        let step = all.clone().find(|step| step.letter() == letter.to_ascii_uppercase());
+        let step = all.iter().copied().find(|step| step.letter() == letter.to_ascii_uppercase());
         step.ok_or_else(|| moves::no_move(letter, index, "one of U D L R T C N"))
     };
     let route = moves::letters(&letters)?.enumerate().map(read).collect::<Result<Vec<_>, _>>()?;

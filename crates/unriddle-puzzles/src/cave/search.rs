@@ -1,4 +1,4 @@
-//! The cave as a search problem.
+//! The cave as a search problem, for Dijkstra's algorithm and A*.
 //!
 //! A tool is changed only where the next step demands it, or at the target. That loses no route: if
 //! both tools of a cell are allowed in the next one, the change can as well be made there.
@@ -6,61 +6,26 @@
 use std::cell::RefCell;
 
 use unriddle::search::{Dense, Problem, Solver, Successors};
-use unriddle_kit::{Context, Proof, Stop, named};
+use unriddle_kit::{Context, Proof, Stop};
 
 use super::check::Pose;
-use super::level::{Cave, Move, REACH, Tool};
+use super::level::{CHANGE_MINUTES, Cave, Move, REACH, Tool};
 use super::terrain::Terrain;
 use crate::shared::moves::Direction;
 
-named! {
-    pub enum Algorithm { Dijkstra = "dijkstra", AStar = "astar" }
-}
-
-const CHANGE_MINUTES: u32 = 7;
-const TORCH: u8 = Tool::Torch as u8;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Climber {
-    x: u32,
-    y: u32,
-    tool: u8,
-    region: u8,
-}
-
-impl Climber {
-    /// The numbers of the region and of its two tools are 0, 1 and 2 in some order.
-    #[inline(always)]
-    fn other_tool(self) -> u8 {
-        3 - self.region - self.tool
-    }
-}
-
-/// A change of tool, a step, or one and then the other.
-type Leg = (Option<u8>, Option<Direction>);
+/// A cell, and the tool that is held there.
+type Climber = ((i32, i32), Tool);
 
 struct Climb {
     terrain: RefCell<Terrain>,
     start: Climber,
-    target: (u32, u32),
-}
-
-impl Climb {
-    #[inline(always)]
-    fn step(terrain: &Terrain, from: Climber, way: Direction, next: &mut impl Successors<Self>) {
-        let (x, y) = way.of((from.x as i32, from.y as i32));
-        let (x, y) = (x as u32, y as u32);
-        let region = terrain.region(x as usize, y as usize);
-        let changes = region == from.tool;
-        let tool = std::hint::select_unpredictable(changes, from.other_tool(), from.tool);
-        let minutes = 1 + u32::from(changes) * CHANGE_MINUTES;
-        next.push((changes.then_some(tool), Some(way)), Climber { x, y, tool, region }, minutes);
-    }
+    target: (i32, i32),
 }
 
 impl Problem for Climb {
     type State = Climber;
-    type Move = Leg;
+    /// A change of tool, a step, or one and then the other.
+    type Move = [Option<Move>; 2];
     type Cost = u32;
 
     fn starts(&self) -> impl IntoIterator<Item = Climber> {
@@ -68,74 +33,66 @@ impl Problem for Climb {
     }
 
     #[inline(always)]
-    fn successors(&self, &climber: &Climber, next: &mut impl Successors<Self>) {
-        let (Climber { x, y, .. }, other) = (climber, climber.other_tool());
-        if x.max(y) + 1 >= REACH as u32 {
+    fn successors(&self, &(at, tool): &Climber, next: &mut impl Successors<Self>) {
+        let mut terrain = self.terrain.borrow_mut();
+        if at.0.max(at.1) + 1 >= REACH {
             return next.fail(Stop::Memory);
         }
-        if let Err(stop) = self.terrain.borrow_mut().reach(x as usize + 1, y as usize + 1) {
+        if let Err(stop) = terrain.reach((at.0 + 1, at.1 + 1)) {
             return next.fail(stop);
         }
-        let terrain = self.terrain.borrow();
-        if y > 0 {
-            Self::step(&terrain, climber, Direction::Up, next);
+        // The numbers of a region and of its two tools are 0, 1 and 2 in some order.
+        let other = Tool::ALL[3 - terrain.region(at) - tool as usize];
+        for (way, to) in Direction::ALL.map(|way| (way, way.of(at))) {
+            if to.0.min(to.1) < 0 {
+                continue;
+            }
+            let changes = terrain.region(to) == tool as usize;
+            let held = std::hint::select_unpredictable(changes, other, tool);
+            let moves = [changes.then_some(Move::Change(other)), Some(Move::Step(way))];
+            next.push(moves, (to, held), 1 + u32::from(changes) * CHANGE_MINUTES);
         }
-        if x > 0 {
-            Self::step(&terrain, climber, Direction::Left, next);
-        }
-        Self::step(&terrain, climber, Direction::Right, next);
-        Self::step(&terrain, climber, Direction::Down, next);
-        if (x, y) == self.target {
-            next.push((Some(other), None), Climber { tool: other, ..climber }, CHANGE_MINUTES);
+        if at == self.target {
+            next.push([Some(Move::Change(other)), None], (at, other), CHANGE_MINUTES);
         }
     }
 
-    #[inline(always)]
-    fn is_goal(&self, climber: &Climber) -> bool {
-        (climber.x, climber.y) == self.target && climber.tool == TORCH
+    fn is_goal(&self, &climber: &Climber) -> bool {
+        climber == (self.target, Tool::Torch)
     }
 
     /// A step takes a minute and gains at most one cell, and without the torch a change is due.
-    #[inline(always)]
-    fn estimate(&self, climber: &Climber) -> u32 {
-        let distance = climber.x.abs_diff(self.target.0) + climber.y.abs_diff(self.target.1);
-        distance + u32::from(climber.tool != TORCH) * CHANGE_MINUTES
+    fn estimate(&self, &((x, y), tool): &Climber) -> u32 {
+        let distance = x.abs_diff(self.target.0) + y.abs_diff(self.target.1);
+        distance + u32::from(tool != Tool::Torch) * CHANGE_MINUTES
     }
 }
 
-/// From the top, an index holds `y / 1024`, `x / 32`, `y % 1024`, `x % 32`, and which of the two
-/// tools is held. So a page of the table is a tile of the cave, and near the mouth indices are low.
+/// From the top, an index holds `y / 1024`, `x / 32`, `y % 1024` and `x % 32`, and it counts three
+/// tools a cell. So a page of the table is a tile of the cave, and near the mouth indices are low.
 impl Dense for Climb {
-    #[inline(always)]
-    fn index(&self, climber: &Climber) -> usize {
-        let (x, y) = (climber.x as usize, climber.y as usize);
-        let holds_higher = usize::from(climber.tool > climber.other_tool());
-        (y / 1024) << 26 | (x / 32) << 16 | (y % 1024) << 6 | (x % 32) << 1 | holds_higher
+    fn index(&self, &((x, y), tool): &Climber) -> usize {
+        let (x, y) = (x as usize, y as usize);
+        ((y / 1024) << 25 | (x / 32) << 15 | (y % 1024) << 5 | (x % 32)) * 3 + tool as usize
     }
 
-    #[inline(always)]
     fn state(&self, index: usize) -> Climber {
-        let x = (index >> 16) % 1024 * 32 + (index >> 1) % 32;
-        let y = (index >> 26) * 1024 + (index >> 6) % 1024;
-        let region = self.terrain.borrow().region(x, y);
-        let tool = [[1, 2], [0, 2], [0, 1], [0, 0]][usize::from(region)][index % 2];
-        Climber { x: x as u32, y: y as u32, tool, region }
+        let cell = index / 3;
+        let x = (cell >> 15) % 1024 * 32 + cell % 32;
+        let y = (cell >> 25) * 1024 + (cell >> 5) % 1024;
+        ((x as i32, y as i32), Tool::ALL[index % 3])
     }
 }
 
 /// The fastest route to the target from a pose that the rules allow.
-pub fn fastest_route(cave: &Cave, from: Pose, cx: &mut Context<Vec<Move>>) -> Result<Proof, Stop> {
-    let ((x, y), mut terrain) = (from.at, Terrain::new(cave, &cx.limits()));
-    terrain.reach(x as usize, y as usize)?;
-    let region = terrain.region(x as usize, y as usize);
-    let start = Climber { x: x as u32, y: y as u32, tool: from.tool as u8, region };
-    let target = (cave.target.0 as u32, cave.target.1 as u32);
-    let is_blind = cx.algorithm() == Some(Algorithm::Dijkstra);
-    let solver = if is_blind { Solver::dijkstra } else { Solver::astar };
-    let moves = |&(tool, direction): &Leg| {
-        let change = tool.map(|tool| Move::Change(Tool::ALL[usize::from(tool)]));
-        change.into_iter().chain(direction.map(Move::Step))
-    };
-    let solver = solver(Climb { terrain: terrain.into(), start, target }).dense();
-    cx.run(solver, |path| path.moves().iter().flat_map(moves).collect())
+pub fn fastest_route(
+    cave: &Cave,
+    from: Pose,
+    is_guided: bool,
+    cx: &mut Context<Vec<Move>>,
+) -> Result<Proof, Stop> {
+    let terrain = Terrain::new(cave, &cx.limits()).into();
+    let climb = Climb { terrain, start: (from.at, from.tool), target: cave.target };
+    let solver = if is_guided { Solver::astar(climb) } else { Solver::dijkstra(climb) };
+    cx.run(solver.dense(), |path| path.moves().iter().flatten().flatten().copied().collect())
 }

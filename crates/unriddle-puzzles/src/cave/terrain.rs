@@ -43,13 +43,15 @@ impl Terrain {
 
     /// The number of a region that is known.
     #[inline(always)]
-    pub(super) fn region(&self, x: usize, y: usize) -> u8 {
-        (self.strips[x / WIDTH].rows[y] >> (x % WIDTH * 2) & 3) as u8
+    pub(super) fn region(&self, (x, y): (i32, i32)) -> usize {
+        let (x, y) = (x as usize, y as usize);
+        (self.strips[x / WIDTH].rows[y] >> (x % WIDTH * 2) & 3) as usize
     }
 
     /// Makes the rectangle from the mouth to this cell known.
     #[inline(always)]
-    pub(super) fn reach(&mut self, x: usize, y: usize) -> Result<(), Stop> {
+    pub(super) fn reach(&mut self, (x, y): (i32, i32)) -> Result<(), Stop> {
+        let (x, y) = (x as usize, y as usize);
         match self.strips.get(x / WIDTH) {
             Some(strip) if y < strip.rows.len() => Ok(()),
             _ => self.grow(x / WIDTH, (y + 1).next_multiple_of(ROWS)),

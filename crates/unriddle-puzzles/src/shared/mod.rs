@@ -5,5 +5,6 @@ pub mod json;
 pub mod moves;
 #[cfg(test)]
 pub mod program_tests;
+pub mod simd;
 #[cfg(test)]
 pub mod testing;

@@ -8,19 +8,8 @@ mod board;
 mod single;
 mod sweep;
 
-use std::sync::LazyLock;
-
 pub(super) use batch::solve_each;
 pub(super) use board::Board;
-use fearless_simd::Level;
 pub(super) use single::{Search, count};
 
-/// The best instruction set of this processor, unless `UNRIDDLE_PORTABLE` asks for the one that
-/// every processor of its family has.
-pub(super) fn level() -> Level {
-    static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var_os("UNRIDDLE_PORTABLE") {
-        Some(_) => Level::baseline(),
-        None => Level::new(),
-    });
-    *LEVEL
-}
+pub(super) use crate::shared::simd::level;
