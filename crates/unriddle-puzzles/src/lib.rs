@@ -20,6 +20,8 @@ mod robozzle;
 mod shared;
 mod snakebird;
 mod sudoku;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 

@@ -292,3 +292,27 @@ fn jobs_in_format_1_still_finish() {
         .collect();
     assert_eq!(counts, ["1", "288"]);
 }
+
+#[test]
+fn batches_in_format_1_still_finish_with_each_read_option() {
+    let plain = "1234341221434321\n................\n";
+    let tall_boxes = "123456345612561234214365436521652143\n12345634561256123421436543652165214.\n\
+                      123456345612561234..................\n";
+    let letters = "WXYZYZWXXWZYZYXW\nWXYZ............\n................\n";
+    let titled = "1234341221434321 full\n1234............ row\n................ empty\n";
+    let batches = [
+        ("kind", "--kind sudoku", plain, "1\n288\n"),
+        ("from", "--from line", plain, "1\n288\n"),
+        ("box", "--box 3x2", tall_boxes, "1\n1\n144\n"),
+        ("symbols", "--symbols WXYZ", letters, "1\n12\n288\n"),
+        ("level", "--from line --level full --level empty", titled, "1\n288\n"),
+    ];
+    let folders = Folders::new();
+    for (name, options, input, counts) in batches {
+        let folder = stored_job(&folders, &format!("batch-{name}"));
+        assert_eq!(merge(std::slice::from_ref(&folder), "plain").code, 3, "{name} is half done");
+        let args = ["count", "--format", "plain", "--job", &folder].into_iter();
+        let ran = run(&args.chain(options.split(' ')).collect::<Vec<_>>(), input);
+        assert_eq!(ran.out, counts, "{name}: {}", ran.err);
+    }
+}
