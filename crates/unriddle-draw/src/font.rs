@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use crate::shape::Point;
+use crate::point::Point;
 
 /// Half the height of a capital or a digit, as a share of the font's size.
 const HALF_CAPITAL: f32 = 0.365;

@@ -26,6 +26,7 @@ mod gif;
 mod ink;
 mod page;
 mod picture;
+mod point;
 #[cfg(feature = "raster")]
 mod raster;
 mod replay;
@@ -42,8 +43,9 @@ pub use cells::{Cells, Tint};
 pub use font::{Weight, text_width};
 pub use ink::{Hue, Ink};
 pub use picture::{ImageFormat, Picture};
+pub use point::Point;
 pub use replay::Replay;
 pub use scene::{Animation, Drawing, Frame, FrameSampler, Scene, require_size};
-pub use shape::{Pen, Point, Shape};
+pub use shape::{Pen, Shape};
 pub use text::{escape_control, one_line, quantity};
 pub use tiles::{Figure, Tile, Tiles};

@@ -5,8 +5,9 @@ use tiny_skia::{
 };
 
 use crate::font::{Segment, glyphs};
+use crate::point::Point;
 use crate::scene::Drawing;
-use crate::shape::{Form, Point, Shape};
+use crate::shape::{Form, Shape};
 
 /// A PNG has two pixels to each of the drawing's, for fine screens, unless that makes more.
 const MAX_PIXELS: f32 = 12e6;

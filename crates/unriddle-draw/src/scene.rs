@@ -1,7 +1,8 @@
 //! What a puzzle supplies to be drawn.
 
 use crate::cells::Cells;
-use crate::shape::{Point, Shape};
+use crate::point::Point;
+use crate::shape::Shape;
 
 /// A puzzle with whatever answer was given. Each error says why it is too large for that format.
 ///

@@ -2,9 +2,7 @@
 
 use crate::font::{Weight, middle_of, text_width};
 use crate::ink::Ink;
-
-/// Across and down, from the top left.
-pub type Point = (f32, f32);
+use crate::point::Point;
 
 /// One thing in one ink. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
 
 use crate::font::{Glyph, Segment, Weight, glyphs};
+use crate::point::Point;
 use crate::scene::Drawing;
-use crate::shape::{Form, Point, Shape};
+use crate::shape::{Form, Shape};
 
 /// Text as it must be written in XML or HTML, between tags or in a quoted attribute.
 pub fn escaped(text: &str) -> String {
