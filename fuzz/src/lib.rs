@@ -68,7 +68,7 @@ fn use_puzzle(item: &Item, answer: Option<&str>, choice: usize) {
             2..8 => ImageFormat::Html,
             _ => ImageFormat::Svg,
         };
-        let _ = picture.render(format, &mut || Ok(()));
+        let _ = picture.render(format, &mut || true);
     }
 }
 

@@ -15,20 +15,28 @@ use unriddle_driver::source::Source;
 use unriddle_kit::{GenerateOptions, Grade, Named, Size, Stage};
 use unriddle_puzzles::registry;
 
-use crate::errors::{PuzzleError, stopped};
+use crate::errors::{PuzzleError, refused, stopped};
 use crate::interrupt::interruptible;
+use crate::keywords::in_keywords;
 use crate::result::{Reported, SharedItems};
 use crate::settings::{Input, Settings, parse, require_among};
 
 /// What was left out of the sources, and why.
 type Warnings = Vec<String>;
 
+pub fn warnings(feed: &Feed) -> Warnings {
+    feed.warnings().iter().map(|warning| in_keywords(warning)).collect()
+}
+
 /// The only puzzle of a source.
 pub fn only<'a>(feed: &mut Feed<'a>) -> PyResult<Item<'a>> {
     let item = feed.next().ok_or_else(|| PuzzleError::new_err("there is no puzzle"))?;
-    item.puzzle().map_err(PuzzleError::new_err)?;
+    if item.stop().is_some() {
+        return Ok(item);
+    }
+    item.puzzle().map_err(refused)?;
     let Some(second) = feed.next() else { return Ok(item) };
-    second.puzzle().map_err(PuzzleError::new_err)?;
+    second.puzzle().map_err(refused)?;
     Err(PuzzleError::new_err(format!(
         "{}: there is more than one puzzle; choose one with `level`, or use `solve_many`",
         item.source
@@ -53,7 +61,7 @@ pub fn ask_one(py: Python<'_>, input: Input, settings: &str) -> PyResult<(Report
         };
         Ok((
             Reported::alone(item, report, answer.filter(|answer| !answer.is_empty())).or_raise()?,
-            feed.warnings().to_vec(),
+            warnings(&feed),
         ))
     })
 }
@@ -110,7 +118,7 @@ pub fn ask_many(
     let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
     let (request, options) = (settings.request(&cancel), settings.read_options()?);
     let sources: Vec<Source> = inputs.into_iter().map(Into::into).collect();
-    let (pages, warnings) = interruptible(py, &cancel, || {
+    let (pages, warned) = interruptible(py, &cancel, || {
         let (mut feed, mut pages) =
             (Feed::new(registry(), &sources, &options, &request.limits), Pages::default());
         let mut chunks = SharedChunks { chunks: FeedChunks(&mut feed, &request), is_joined };
@@ -120,10 +128,10 @@ pub fn ask_many(
                 verdicts.enumerate().map(|(place, it)| Reported::new(&chunk[0], place, it));
             writer.page.extend(results);
         })?;
-        Ok((pages.0, feed.warnings().to_vec()))
+        Ok((pages.0, warnings(&feed)))
     })?;
     let results = pages.into_iter().flatten().map(|result| Py::new(py, result));
-    Ok((results.collect::<PyResult<_>>()?, warnings))
+    Ok((results.collect::<PyResult<_>>()?, warned))
 }
 
 /// A new puzzle: its seed, format, text and grade.
@@ -133,7 +141,7 @@ pub fn generate(
     settings: &str,
 ) -> PyResult<(u64, String, String, Option<&'static str>)> {
     let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
-    let refuse = PyValueError::new_err::<String>;
+    let refuse = |message: String| PyValueError::new_err(in_keywords(&message));
     let kind = registry().named(settings.kind.as_deref().unwrap_or_default()).map_err(refuse)?;
     let grade =
         require_among("difficulty", &settings.difficulty, Grade::ALL.iter().map(|(_, name)| name))?;

@@ -4,9 +4,16 @@ use pyo3::prelude::*;
 use unriddle::Stop;
 use unriddle_driver::Reason;
 
+use crate::keywords::in_keywords;
+
 pyo3::import_exception!(unriddle._errors, PuzzleError);
 pyo3::import_exception!(unriddle._errors, JobError);
 pyo3::import_exception!(unriddle._errors, StoppedError);
+
+/// The exception for a message of the driver's about the input.
+pub fn refused(message: String) -> PyErr {
+    PuzzleError::new_err(in_keywords(&message))
+}
 
 /// The word that JSON has for a reason.
 pub fn word(reason: Reason) -> String {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-use unriddle::{Cancel, Stats};
+use unriddle::{Cancel, Limits, Stats};
 use unriddle_draw::quantity;
 use unriddle_driver::Reason;
 use unriddle_driver::feed::{Feed, Item};
@@ -16,14 +16,22 @@ use unriddle_driver::job::{self, Assignment, Finding, JobInput, JobSpec};
 use unriddle_driver::source::Source;
 use unriddle_puzzles::registry;
 
-use crate::ask::only;
-use crate::errors::{JobError, PuzzleError, stopped};
+use crate::ask::{only, warnings};
+use crate::errors::{JobError, refused, stopped};
 use crate::interrupt::{interruptible, watched};
 use crate::result::{Reported, SharedItems};
-use crate::settings::{Input, Settings, parse};
+use crate::settings::{DEFAULT_BYTES, Input, Settings, parse};
 
 fn json(value: &impl Serialize) -> PyResult<String> {
     serde_json::to_string(value).map_err(|error| JobError::new_err(error.to_string()))
+}
+
+/// The exception for an error, which is `refusal` unless a limit was reached.
+fn raise(error: job::JobError, refusal: fn(String) -> PyErr) -> PyErr {
+    match error {
+        job::JobError::Refused(why) => refusal(why),
+        job::JobError::Stopped(stop) => stopped(&stop, None),
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,17 +86,13 @@ impl Job {
             let mut feed = Feed::new(registry(), &sources, &options, &request.limits);
             let items = if many { feed.by_ref().collect() } else { vec![only(&mut feed)?] };
             let shared = Arc::new(items.into_iter().map(Item::into_owned).collect::<Vec<_>>());
-            let spec = JobSpec::new(&sources, &options, &request);
-            let input = spec
-                .and_then(|spec| JobInput::read(registry(), spec))
-                .map_err(PuzzleError::new_err)?;
+            let input = JobSpec::new(&sources, &options, &request)
+                .and_then(|spec| JobInput::read(registry(), spec, &request.limits))
+                .map_err(|error| raise(error, refused))?;
             // What is refused after this is the folder's fault.
-            job::Worker::new(&input, &request).map_err(PuzzleError::new_err)?;
-            let job = match job::Job::open(&input, &request, folder.as_deref(), None) {
-                Ok(job) => job,
-                Err(job::JobError::Refused(why)) => return Err(JobError::new_err(why)),
-                Err(job::JobError::Stopped(stop)) => return Err(stopped(&stop, None)),
-            };
+            job::Worker::new(&input, &request).map_err(refused)?;
+            let job = job::Job::open(&input, &request, folder.as_deref(), None)
+                .map_err(|error| raise(error, JobError::new_err))?;
             Ok(Self {
                 // In a batch, the time is for each puzzle.
                 time_limit: settings.limits().time_limit().filter(|_| !input.is_batch()),
@@ -98,7 +102,7 @@ impl Job {
                 started: Instant::now(),
                 states: 0,
                 reason: None,
-                warnings: feed.warnings().to_vec(),
+                warnings: warnings(&feed),
             })
         })
     }
@@ -190,11 +194,23 @@ pub struct Worker {
 
 #[pymethods]
 impl Worker {
+    /// Up to `threads` tasks run at once. Where the settings have no memory limit, they share the
+    /// `room` that the worker has, or else the process's default.
     #[new]
-    fn new(py: Python<'_>, spec: &str, settings: &str) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        spec: &str,
+        settings: &str,
+        room: Option<usize>,
+        threads: usize,
+    ) -> PyResult<Self> {
         py.detach(|| {
-            let input = JobInput::read(registry(), parse(spec)?).map_err(PuzzleError::new_err)?;
-            Ok(Self { input, settings: parse(settings)? })
+            let input = JobInput::read(registry(), parse(spec)?, &Limits::none())
+                .map_err(|error| raise(error, refused))?;
+            let mut settings: Settings = parse(settings)?;
+            let room = room.unwrap_or(usize::MAX).min(*DEFAULT_BYTES);
+            settings.memory_limit.get_or_insert(room / threads.max(1));
+            Ok(Self { input, settings })
         })
     }
 

@@ -7,6 +7,7 @@ mod cover;
 mod errors;
 mod interrupt;
 mod job;
+mod keywords;
 mod result;
 mod settings;
 

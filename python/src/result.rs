@@ -14,13 +14,14 @@ use unriddle_driver::feed::{Feed, Item, ReadOptions};
 use unriddle_driver::picture::picture;
 use unriddle_driver::report::Record;
 use unriddle_driver::source::Source;
-use unriddle_driver::verdict::{Severity, Verdict};
+use unriddle_driver::verdict::{Fact, Severity, Verdict};
 use unriddle_driver::{Report, text};
 use unriddle_kit::dynamic::AnyPuzzle;
 use unriddle_kit::{Entry, Fault};
 use unriddle_puzzles::registry;
 
 use crate::errors::{PuzzleError, word};
+use crate::keywords::in_keywords;
 use crate::settings::parse;
 
 /// Items that stay alive for as long as a result on any of them.
@@ -41,7 +42,7 @@ pub struct Reported {
 
 impl Reported {
     pub fn new(items: &SharedItems, place: usize, verdict: Verdict) -> Self {
-        Self { items: Arc::clone(items), place, verdict: Box::new(verdict), answer: None }
+        Self { items: Arc::clone(items), place, verdict: kept(verdict), answer: None }
     }
 
     /// A result that shares its item with no other.
@@ -49,7 +50,7 @@ impl Reported {
         Self {
             items: Arc::new([item]),
             place: 0,
-            verdict: Box::new(verdict),
+            verdict: kept(verdict),
             answer: answer.map(Into::into),
         }
     }
@@ -80,6 +81,13 @@ impl Reported {
     fn record(&self) -> Value {
         json!(Record::new(self.item(), self.report()))
     }
+}
+
+fn kept(mut verdict: Verdict) -> Box<Verdict> {
+    if let Some(Fact::Error(message)) = verdict.fact.as_deref_mut() {
+        *message = in_keywords(message);
+    }
+    Box::new(verdict)
 }
 
 fn loads(py: Python<'_>, json: String) -> PyResult<Bound<'_, PyAny>> {

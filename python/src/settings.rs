@@ -20,7 +20,7 @@ use unriddle_kit::{Options, Stage};
 use unriddle_puzzles::registry;
 
 /// Asking the system takes longer than solving a small puzzle, so it is done once.
-static DEFAULT_BYTES: LazyLock<usize> = LazyLock::new(|| MemoryLimits::read().default_bytes());
+pub static DEFAULT_BYTES: LazyLock<usize> = LazyLock::new(|| MemoryLimits::read().default_bytes());
 
 /// Reads JSON that this package wrote.
 pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
@@ -52,7 +52,7 @@ pub struct Settings {
     pub algorithm: Option<String>,
     time_limit: Option<f64>,
     state_limit: Option<u64>,
-    memory_limit: Option<usize>,
+    pub memory_limit: Option<usize>,
     pub threads: Option<usize>,
     pub seed: Option<u64>,
     pub size: Option<(usize, usize)>,

@@ -314,3 +314,14 @@ def test_a_notebook_gets_a_picture_where_there_is_one():
     assert unriddle.count(SUDOKU)._repr_svg_() is None
     with pytest.raises(unriddle.PuzzleError):
         invalid.svg()
+
+
+def test_messages_name_keywords_and_not_flags():
+    with pytest.raises(unriddle.PuzzleError, match="`kind`") as raised:
+        unriddle.solve("no puzzle at all")
+    assert "--" not in str(raised.value)
+    assert "`kind`" in unriddle.solve_many(["no puzzle at all\nnor here"])[0].error
+    with pytest.raises(unriddle.PuzzleError, match="`symbols` names 3"):
+        unriddle.solve(SUDOKU, symbols="123")
+    with pytest.raises(ValueError, match="no option `box`"):
+        unriddle.generate("hashi", box=(2, 2))

@@ -1,22 +1,27 @@
 import json
 import os
+import random
 import signal
+import subprocess
 import time
 
 import pytest
 import unriddle
 import unriddle.dask
+from distributed import KilledWorker
 from support import (
     EMPTY_4X4,
     ENDLESS,
     ONE_STEP,
     PENTOMINOES,
     PUZZLES,
+    ROOT,
     SUDOKU,
     TILINGS,
     interrupted,
     sudokus,
 )
+from unriddle import _cluster
 
 QUEENS = PUZZLES / "cover/queens-8.dlx"
 # Its proof takes about three million states.
@@ -153,3 +158,70 @@ def test_what_cannot_be_a_job_says_so(client):
         unriddle.dask.count(client, "\n".join(sudokus()))
     with pytest.raises(TypeError, match="Client"):
         unriddle.dask.count(PENTOMINOES, client)
+
+
+def test_the_command_line_finishes_a_folder_that_dask_began(client, tmp_path):
+    binary = ROOT / "target/debug/unriddle"
+    if not binary.exists():
+        pytest.skip("`cargo build` makes the command")
+    begun = unriddle.dask.count(client, PENTOMINOES, job=tmp_path, state_limit=200_000)
+    assert begun.status == "stopped"
+    assert 0 < begun.count < TILINGS
+    command = [binary, "count", PENTOMINOES, "--job", tmp_path, "--format", "plain"]
+    assert subprocess.run(command, capture_output=True, check=True).stdout == b"9356\n"
+
+
+def test_the_default_memory_limit_is_from_the_workers_share(client):
+    def set_share(dask_worker, share):
+        manager = dask_worker.memory_manager
+        before = manager.memory_limit, manager.memory_pause_fraction
+        manager.memory_limit, manager.memory_pause_fraction = share
+        return before
+
+    before = client.run(set_share, share=(300 << 20, False)).popitem()[1]
+    try:
+        cave = "depth: 510\ntarget: 9000,9000\n"
+        results = unriddle.dask.solve_many(client, [cave], algorithm="dijkstra", time_limit=60)
+    finally:
+        client.run(set_share, share=before)
+    assert results[0].reason == "memory"
+    assert results[0].stats.memory < 225 << 20
+
+
+def test_a_bundle_is_sent_again_when_dask_gives_it_up(cluster, client, monkeypatch, tmp_path):
+    work = _cluster._work
+
+    def fatal_twice(*args):
+        if len(list(tmp_path.iterdir())) < 2:
+            (tmp_path / str(os.getpid())).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return work(*args)
+
+    def always_given_up(*args):
+        raise KilledWorker("task", None, 0)
+
+    monkeypatch.setattr(cluster.scheduler, "allowed_failures", 0)
+    monkeypatch.setattr(_cluster, "_work", fatal_twice)
+    assert unriddle.dask.solve_many(client, SUDOKU) == [unriddle.solve(SUDOKU)]
+    assert len(list(tmp_path.iterdir())) == 2
+    monkeypatch.setattr(_cluster, "_work", always_given_up)
+    with pytest.raises(KilledWorker):
+        unriddle.dask.solve_many(client, SUDOKU)
+
+
+def test_a_large_input_is_scattered_again_when_its_holders_die(client, monkeypatch):
+    noise = random.Random(1)
+    text = "".join(f"{line} {noise.randbytes(60).hex()}\n" for line in sudokus() * 1000)
+    scatter, scattered = client.scatter, []
+
+    def scatter_and_lose_the_first(*args, **kwargs):
+        scattered.append(scatter(*args, **kwargs))
+        if len(scattered) == 1:
+            holders = client.who_has(scattered)[scattered[0].key]
+            for pid in client.run(os.getpid, workers=holders).values():
+                os.kill(pid, signal.SIGKILL)
+        return scattered[-1]
+
+    monkeypatch.setattr(client, "scatter", scatter_and_lose_the_first)
+    assert unriddle.dask.solve_many(client, text) == unriddle.solve_many(text)
+    assert len(scattered) == 2

@@ -292,7 +292,7 @@ pub struct AlgorithmArgs {
     pub options: KindArgs<SOLVE>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitArgs {
     #[arg(long, value_name = "TIME", help = time_limit_help(), value_parser = time_limit)]

@@ -23,7 +23,7 @@ mod session;
 mod signals;
 mod values;
 
-use std::io::ErrorKind;
+use std::io::ErrorKind::{BrokenPipe, ConnectionReset};
 use std::process::ExitCode;
 
 pub use app::{App, Tool, ToolOutput};
@@ -51,12 +51,17 @@ impl App {
         };
         let severity = match done {
             Ok(severity) => severity,
-            Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            Err(Failure::Output(error)) if matches!(error.kind(), BrokenPipe | ConnectionReset) => {
                 Severity::Success
             }
             Err(Failure::Output(error)) => complain(format!("cannot write the output: {error}")),
             Err(Failure::Usage(message)) => complain(message),
         };
-        session.signals.exit_code().unwrap_or(severity.exit_code()).into()
+        session.signals.exit_if_caught();
+        severity.exit_code().into()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

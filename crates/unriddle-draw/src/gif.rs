@@ -21,7 +21,7 @@ const LAST_MILLISECONDS: usize = 2500;
 /// Red, green, blue and an alpha that is always full.
 type Pixel = [u8; 4];
 
-type GoOn<'a> = &'a mut dyn FnMut() -> Result<(), String>;
+type GoOn<'a> = &'a mut dyn FnMut() -> bool;
 
 pub fn write(animation: &Animation, go_on: GoOn) -> Result<Vec<u8>, String> {
     let backdrop = Surface::of(&animation.backdrop, 1.0, MAX_PIXELS)?;
@@ -36,14 +36,14 @@ fn pixels(surface: &Surface) -> &[Pixel] {
 fn painted(
     animation: &Animation,
     backdrop: &Surface,
-    is_wanted: impl Fn(usize) -> bool,
-) -> impl Iterator<Item = Surface> {
+    mut is_wanted: impl FnMut(usize) -> bool,
+) -> impl Iterator<Item = (usize, Surface)> {
     let mut backdrop = backdrop.clone();
     animation.frames.iter().enumerate().filter_map(move |(index, frame)| {
         backdrop.paint(&frame.lasting);
         let mut surface = is_wanted(index).then(|| backdrop.clone())?;
         surface.paint(&frame.shapes);
-        Some(surface)
+        Some((index, surface))
     })
 }
 
@@ -53,15 +53,14 @@ fn encode(
     go_on: GoOn,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let (width, last) = (backdrop.pixmap.width() as usize, animation.frames.len() - 1);
-    let is_sample = |index: usize| index == last || index.is_multiple_of(last / SAMPLES + 1);
-    let samples = painted(animation, backdrop, is_sample).take_while(|_| go_on().is_ok());
-    let mut palette = Palette::of(samples);
+    let is_sample =
+        |index: usize| index == last || index.is_multiple_of(last / SAMPLES + 1) && go_on();
+    let mut palette = Palette::of(painted(animation, backdrop, is_sample).map(|sample| sample.1));
     let height = backdrop.pixmap.height() as u16;
     let mut encoder = Encoder::new(Vec::new(), width as u16, height, &palette.table())?;
     encoder.set_repeat(Repeat::Infinite)?;
     let mut shown = vec![Pixel::default(); pixels(backdrop).len()];
-    for (index, surface) in painted(animation, backdrop, |_| true).enumerate() {
-        go_on()?;
+    for (index, surface) in painted(animation, backdrop, |index| index == last || go_on()) {
         let milliseconds = match index {
             _ if index == last => LAST_MILLISECONDS,
             0 => FIRST_MILLISECONDS,

@@ -98,13 +98,14 @@ impl<'a> Picture<'a> {
         Ok(page::write(self.heading(), &animation, self.caption.as_ref()))
     }
 
-    /// The bytes of a file. `go_on` is asked between frames, and its error ends the work.
+    /// The bytes of a file. `go_on` is asked before each frame of a GIF but the last, and a frame
+    /// is left out if it says no.
     pub fn render(
         &self,
         format: ImageFormat,
-        go_on: &mut dyn FnMut() -> Result<(), String>,
+        #[cfg_attr(not(feature = "raster"), expect(unused))] go_on: &mut dyn FnMut() -> bool,
     ) -> Result<Vec<u8>, String> {
-        self.require_format(format).and_then(|()| go_on())?;
+        self.require_format(format)?;
         match format {
             ImageFormat::Svg => self.svg().map(String::into_bytes),
             ImageFormat::Html => self.html().map(String::into_bytes),

@@ -9,6 +9,7 @@ use unriddle_kit::text::{Fault, Lines, excerpt};
 use unriddle_kit::{Options, Reader, Registry};
 
 use crate::detect;
+use crate::reading::ReadMeter;
 use crate::request::own_options;
 use crate::source::Source;
 
@@ -48,6 +49,11 @@ impl<'a> Item<'a> {
     #[inline]
     pub fn new(kind: Option<KindRef>, source: Cow<'a, str>, index: u64, entry: Entry) -> Self {
         Self { kind, source, index, ordinal: 0, entry, reading: None }
+    }
+
+    /// Stands for a source of which nothing is known.
+    pub fn unread(source: &'a str) -> Self {
+        unreadable(source, Fault::new("it was not read"))
     }
 
     /// The limit that was reached while it was read, if one was.
@@ -116,7 +122,7 @@ pub struct Feed<'a> {
     registry: &'a Registry,
     sources: std::slice::Iter<'a, Source>,
     options: &'a ReadOptions,
-    limits: Limits,
+    meter: ReadMeter,
     open: Option<Open<'a>>,
     /// The items that `options.levels` chose, once all the sources are read.
     chosen: Option<std::vec::IntoIter<Item<'a>>>,
@@ -125,19 +131,19 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    /// A feed that ends early if `limits` are cancelled.
+    /// A feed that ends early if `limits` are cancelled. A large puzzle is read within them.
     pub fn new(
         registry: &'a Registry,
         sources: &'a [Source],
         options: &'a ReadOptions,
         limits: &Limits,
     ) -> Self {
-        let (sources, limits) = (sources.iter(), limits.clone());
+        let (sources, meter) = (sources.iter(), ReadMeter::new(limits));
         Self {
             registry,
             sources,
             options,
-            limits,
+            meter,
             open: None,
             chosen: None,
             given: 0,
@@ -159,7 +165,7 @@ impl<'a> Feed<'a> {
         let ReadOptions { kind, format, options, .. } = self.options;
         let candidates =
             detect::candidates(self.registry, kind.as_deref(), format.as_deref(), options)?;
-        let mut lines = source.lines(&self.limits)?;
+        let mut lines = source.lines(&self.meter)?;
         let mut sample = lines.sample(|sample| detect::is_decided(&candidates, sample));
         sample.extension = source.extension();
         if let Some(fault) = lines.take_fault() {
@@ -178,6 +184,15 @@ impl<'a> Feed<'a> {
     }
 
     fn read(&mut self) -> Option<Item<'a>> {
+        let mut item = self.parse()?;
+        item.reading = self.meter.take().map(Box::new);
+        if let Some(stop) = item.stop().filter(|&stop| *stop != Stop::Cancelled) {
+            self.warnings.push(format!("{}: the rest was not read: {stop}", item.source));
+        }
+        Some(item)
+    }
+
+    fn parse(&mut self) -> Option<Item<'a>> {
         loop {
             let Some(open) = &mut self.open else {
                 let source = self.sources.next()?;
@@ -212,21 +227,24 @@ impl<'a> Feed<'a> {
             item.entry.title.as_ref().is_some_and(|title| title.eq_ignore_ascii_case(level))
         };
         let source = self.sources.as_slice().first().map_or("", Source::name);
+        let limits = self.meter.limits().clone();
+        let is_unread = |item: &Item| item.kind.is_none() || item.stop().is_some();
         let mut items: Vec<_> = std::iter::from_fn(|| self.read())
+            .take_while(|_| !limits.is_cancelled())
             .filter(|item| {
-                item.kind.is_none()
+                is_unread(item)
                     || levels.iter().any(|level| has_id(item, level) || has_title(item, level))
             })
             .collect();
         let (ids, titles): (Vec<_>, Vec<_>) =
             levels.iter().partition(|level| items.iter().any(|item| has_id(item, level)));
         items.retain(|item| {
-            item.kind.is_none()
+            is_unread(item)
                 || ids.iter().any(|level| has_id(item, level))
                 || titles.iter().any(|level| has_title(item, level))
         });
         for level in titles {
-            if !items.iter().any(|item| has_title(item, level)) {
+            if !items.iter().any(|item| has_title(item, level) || item.stop().is_some()) {
                 let fault = Fault::new(format!("no puzzle has the id or name {}", excerpt(level)));
                 items.push(unreadable(source, fault));
             }
@@ -253,7 +271,7 @@ impl<'a> Iterator for Feed<'a> {
         let mut item = item?;
         // A cancelled read leaves a fault that is not the input's. The first item still comes, so
         // that an interrupted run never ends without a word.
-        if self.limits.is_cancelled() {
+        if self.meter.limits().is_cancelled() {
             item.reading = Some(Box::new(Err(Stop::Cancelled)));
             (self.given == 0).then_some(())?;
         }

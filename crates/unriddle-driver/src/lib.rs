@@ -13,6 +13,7 @@ pub mod job;
 mod library;
 pub mod memory;
 pub mod picture;
+mod reading;
 pub mod report;
 pub mod request;
 pub mod run;

@@ -10,6 +10,8 @@ use unriddle::Limits;
 use unriddle_kit::Registry;
 use unriddle_kit::text::{Fault, Lines};
 
+use crate::reading::ReadMeter;
+
 /// The most bytes that are taken from a pipe at once.
 const BLOCK_BYTES: usize = 1 << 16;
 
@@ -68,13 +70,22 @@ impl Source {
 
     /// All its text, decoded as puzzles are, or a fault past `max_bytes`.
     pub fn whole_text(&self, limits: &Limits, max_bytes: usize) -> Result<String, Fault> {
-        let mut lines = self.lines(limits)?;
+        self.metered_text(&ReadMeter::new(limits), max_bytes)
+    }
+
+    pub(crate) fn metered_text(
+        &self,
+        meter: &ReadMeter,
+        max_bytes: usize,
+    ) -> Result<String, Fault> {
+        let mut lines = self.lines(meter)?;
         lines.sample(|_| false);
         lines.rest(max_bytes)
     }
 
-    /// Opens it. A wait for a pipe or a terminal ends when `limits` are cancelled.
-    pub(crate) fn lines(&self, limits: &Limits) -> Result<Lines, Fault> {
+    /// Opens it. A wait for a pipe or a terminal ends when the meter's limits are cancelled.
+    pub(crate) fn lines(&self, meter: &ReadMeter) -> Result<Lines, Fault> {
+        let limits = meter.limits();
         let explain = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename => Fault::new("no such file"),
             _ => Fault::new(format!("cannot open: {error}")),
@@ -95,7 +106,7 @@ impl Source {
                 }
             }
         };
-        Ok(Lines::new(bytes))
+        Ok(Lines::new(meter.watch(bytes)))
     }
 }
 

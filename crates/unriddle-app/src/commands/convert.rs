@@ -5,17 +5,21 @@ use unriddle_driver::batch::Sink;
 use unriddle_driver::report::Record;
 use unriddle_driver::verdict::Severity;
 
-use crate::args::{Convert, Format};
+use crate::args::{Convert, Format, LimitArgs};
 use crate::failure::Done;
 use crate::output::Page;
 use crate::session::Session;
 
 pub fn convert(args: &Convert, session: &Session) -> Done {
     let mut printer = session.printer();
-    session.with_feed(&args.input, &session.cancellable(), |feed| {
+    let limits = session.limited(&LimitArgs::default()).limits;
+    session.with_feed(&args.input, &limits, |feed| {
         feed.try_for_each(|item| {
             let mut page = Page::default();
             match item.convert(&args.to) {
+                _ if let Some(stop) = item.stop() => {
+                    page.fail(Severity::Stopped, &item.blame(stop))
+                }
                 Ok(text) if args.style.format == Format::Json => {
                     let fields =
                         json!({ "format": args.to, "puzzle": text.trim_end_matches('\n') });

@@ -24,6 +24,10 @@ use crate::failure::Done;
 use crate::output::{Page, Printer, say};
 use crate::session::Session;
 
+/// Names that promise a document, a picture or an archive. Any other may be a text format's.
+const NOT_TEXT: &str = "avif bmp doc docx epub eps gz jpeg jpg numbers odp ods odt pages pdf ppt \
+                        pptx ps rtf tar tif tiff webp xls xlsx xz zip zst";
+
 /// The numbers of the puzzles to make. The first that fails moves the end to itself.
 struct Ordinals<'a> {
     next: u64,
@@ -150,7 +154,13 @@ pub fn generate(args: &Generate, session: &Session) -> Done {
 
 /// Whether the output's name asks for a booklet, or why it asks for what cannot be.
 fn is_booklet(args: &Generate) -> Result<bool, String> {
-    match args.output.as_deref().and_then(ImageFormat::of_path) {
+    let Some(path) = &args.output else { return Ok(false) };
+    let extension = path.extension().unwrap_or_default();
+    match ImageFormat::of_path(path) {
+        None if NOT_TEXT.split(' ').any(|name| extension.eq_ignore_ascii_case(name)) => {
+            let name = path.display();
+            Err(format!("{name}: generate writes text, or an .html booklet that a browser prints"))
+        }
         None => Ok(false),
         Some(ImageFormat::Html) if args.to.is_none() && args.style.format != Format::Json => {
             Ok(true)

@@ -26,44 +26,60 @@ pub fn work(
 ) -> Done {
     // The bar shows the job, and not each of its short searches.
     request.limits = request.limits.observe(|_| ());
-    let printer = session.printer();
-    let input = JobInput::read(
-        registry(),
-        JobSpec::new(&common.input.sources(), &common.input.options(), &request)?,
-    )?;
-    let printing =
-        Printing { printer, input: &input, request: &request, format: common.style.format };
+    let (sources, format) = (common.input.sources(), common.style.format);
+    let printing = Printing { printer: session.printer(), sources: sources.len(), format };
+    let spec = JobSpec::new(&sources, &common.input.options(), &request);
+    let input = match spec.and_then(|spec| JobInput::read(registry(), spec, &request.limits)) {
+        Ok(input) => input,
+        Err(error) => return printing.fail(&request, &Item::unread(sources[0].name()), error),
+    };
     match Job::open(&input, &request, Some(folder), shard) {
         Ok(mut job) => {
             let stop = job.run(&input, &request, &|share| session.progress.show_job(share))?;
-            printing.print(|listen| job.verdicts(&input, stop.as_ref().map(Into::into), listen))
+            let reason = stop.as_ref().map(Into::into);
+            printing.print(&request, |listen| job.verdicts(&input, reason, listen))
         }
-        Err(JobError::Stopped(stop)) => {
-            printing.print(|listen| listen(&input.items[0], Verdict::stopped(&stop)))
-        }
-        Err(JobError::Refused(message)) => Err(message.into()),
+        Err(error) => printing.fail(&request, &input.items[0], error),
     }
 }
 
 pub fn merge(args: &Merge, session: &Session) -> Done {
-    let printer = session.printer();
-    let (input, job) = Job::merge(registry(), &args.folders)?;
-    let request = Request { require: args.require, ..input.request() };
-    let printing =
-        Printing { printer, input: &input, request: &request, format: args.style.format };
-    printing.print(|listen| job.verdicts(&input, None, listen))
+    let printing = Printing { printer: session.printer(), sources: 1, format: args.style.format };
+    match Job::merge(registry(), &args.folders, &session.cancellable()) {
+        Ok((input, job)) => {
+            let request = Request { require: args.require, ..input.request() };
+            let printing = Printing { sources: input.sources(), ..printing };
+            printing.print(&request, |listen| job.verdicts(&input, None, listen))
+        }
+        Err(error) => {
+            let name = args.folders[0].to_string_lossy();
+            printing.fail(&Request::default(), &Item::unread(&name), error)
+        }
+    }
 }
 
-struct Printing<'a> {
+struct Printing {
     printer: Printer,
-    input: &'a JobInput,
-    request: &'a Request,
+    sources: usize,
     format: Format,
 }
 
-impl Printing<'_> {
-    fn print(mut self, verdicts: impl FnOnce(&mut dyn FnMut(&Item, Verdict))) -> Done {
-        let mut renderer = Renderer::new(self.format, self.request, self.input.sources());
+impl Printing {
+    fn fail(self, request: &Request, item: &Item, error: JobError) -> Done {
+        match error {
+            JobError::Stopped(stop) => {
+                self.print(request, |listen| listen(item, Verdict::stopped(&stop)))
+            }
+            JobError::Refused(message) => Err(message.into()),
+        }
+    }
+
+    fn print(
+        mut self,
+        request: &Request,
+        verdicts: impl FnOnce(&mut dyn FnMut(&Item, Verdict)),
+    ) -> Done {
+        let mut renderer = Renderer::new(self.format, request, self.sources);
         let (mut page, mut written) = (Page::default(), Ok(()));
         verdicts(&mut |item, verdict| {
             if written.is_ok() {

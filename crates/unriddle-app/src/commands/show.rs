@@ -4,19 +4,20 @@ use std::path::Path;
 use std::{fs, io};
 
 use serde_json::{Value, json};
-use unriddle::Limits;
+use unriddle::run::Meter;
+use unriddle::{Limits, Stop};
 use unriddle_draw::{Booklet, ImageFormat, Picture};
 use unriddle_driver::batch::Sink;
 use unriddle_driver::feed::{Feed, Item};
 use unriddle_driver::picture::{booklet_entry, picture};
 use unriddle_driver::report::Record;
 use unriddle_driver::request::{Question, Request, Wanted};
-use unriddle_driver::verdict::{Severity, Verdict};
+use unriddle_driver::verdict::Verdict;
 use unriddle_driver::{Report, text};
 
 use crate::args::{Format, Show};
 use crate::failure::{Done, Failure};
-use crate::output::{Page, Printer};
+use crate::output::{Page, Printer, say};
 use crate::session::Session;
 
 /// A partial answer breaks a rule in every open place, and the picture shows those better.
@@ -60,6 +61,31 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
     fs::write(path, bytes).map_err(|error| format!("{}: {error}", path.display()))
 }
 
+/// A picture's file, and the limit for which frames were left out, if one was reached. Drawing has
+/// the time limit afresh, since the search for a program often uses all of it.
+fn render(
+    picture: &Picture,
+    format: ImageFormat,
+    limits: &Limits,
+) -> (Result<Vec<u8>, String>, Option<Stop>) {
+    let (mut meter, mut stop) = (Meter::new(limits.clone().states(u64::MAX)), None);
+    let bytes = meter.timed(|meter| {
+        picture.render(format, &mut || {
+            stop = stop.take().or_else(|| meter.poll().err());
+            stop.is_none()
+        })
+    });
+    (bytes, stop)
+}
+
+/// Where a picture went.
+enum Drawn {
+    Text(String),
+    File,
+    /// The run was interrupted.
+    Nothing,
+}
+
 /// One run of `show`.
 struct ShowRun<'a> {
     args: &'a Show,
@@ -78,7 +104,7 @@ impl ShowRun<'_> {
         let text = self
             .picture(item, verdict.as_ref())
             .and_then(|it| it.terminal(is_coloured).map_err(|why| item.blame(why)));
-        self.tell(item, verdict, text.map(Some))
+        self.tell(item, verdict, text.map(Drawn::Text))
     }
 
     fn write(&mut self, feed: &mut Feed, path: &Path, format: ImageFormat) -> Result<(), Failure> {
@@ -100,11 +126,15 @@ impl ShowRun<'_> {
         });
         let verdict = possible.is_ok().then(|| self.ask(&item)).flatten();
         let saved = possible.and_then(|()| {
-            let go_on = &mut || {
-                if self.limits.is_cancelled() { Err("interrupted".to_owned()) } else { Ok(()) }
-            };
-            let bytes = self.picture(&item, verdict.as_ref())?.render(format, go_on);
-            save(path, &bytes.map_err(|why| item.blame(why))?).map(|()| None)
+            let picture = self.picture(&item, verdict.as_ref())?;
+            let (bytes, stop) = render(&picture, format, self.limits);
+            let bytes = bytes.map_err(|why| item.blame(why))?;
+            match stop {
+                _ if self.limits.is_cancelled() => return Ok(Drawn::Nothing),
+                Some(stop) => say(&format!("warning: the replay skips to its end: {stop}")),
+                None => {}
+            }
+            save(path, &bytes).map(|()| Drawn::File)
         });
         Ok(self.tell(&item, verdict, saved)?)
     }
@@ -119,7 +149,7 @@ impl ShowRun<'_> {
             let verdict = self.ask(&item);
             let solution = verdict.as_ref().and_then(|verdict| verdict.solution.as_deref());
             let drawn = match booklet_entry(&item, solution, None) {
-                Ok(entry) => Ok(booklet.add(entry).map(|()| None)?),
+                Ok(entry) => Ok(booklet.add(entry).map(|()| Drawn::File)?),
                 Err(why) => Err(why),
             };
             self.tell(&item, verdict, drawn)?;
@@ -141,15 +171,22 @@ impl ShowRun<'_> {
         picture(item, answer, verdict)
     }
 
-    /// Prints what became of one puzzle. `drawn` has its picture, unless that went to a file.
+    /// Prints what became of one puzzle.
     fn tell(
         &mut self,
         item: &Item,
         verdict: Option<Verdict>,
-        drawn: Result<Option<String>, String>,
+        drawn: Result<Drawn, String>,
     ) -> io::Result<()> {
+        let is_saved = matches!(drawn, Ok(Drawn::File));
         let (verdict, picture) = match drawn {
-            Ok(picture) => (verdict, picture),
+            _ if let Some(stop) = item.stop() => (Some(Verdict::stopped(stop)), None),
+            Ok(Drawn::Text(picture)) => (verdict, Some(picture)),
+            Ok(Drawn::File) => (verdict, None),
+            Ok(Drawn::Nothing) => {
+                say("warning: the picture was not written");
+                (Some(verdict.unwrap_or_else(|| Verdict::stopped(&Stop::Cancelled))), None)
+            }
             Err(why) => {
                 let failed = verdict.filter(|verdict| verdict.error().is_some());
                 (Some(failed.unwrap_or_else(|| Verdict::invalid(why))), None)
@@ -157,7 +194,7 @@ impl ShowRun<'_> {
         };
         let mut page = Page::default();
         match self.args.common.style.format {
-            Format::Json => page.json(&self.record(item, verdict.as_ref(), picture)),
+            Format::Json => page.json(&self.record(item, verdict.as_ref(), picture, is_saved)),
             _ if picture.is_none() && verdict.is_none() => {}
             format => {
                 page.write(if item.ordinal > 0 { "\n" } else { "" });
@@ -180,15 +217,20 @@ impl ShowRun<'_> {
         self.printer.deliver(page)
     }
 
-    fn record(&self, item: &Item, verdict: Option<&Verdict>, picture: Option<String>) -> Value {
+    fn record(
+        &self,
+        item: &Item,
+        verdict: Option<&Verdict>,
+        picture: Option<String>,
+        is_saved: bool,
+    ) -> Value {
         let mut record = match verdict {
             Some(verdict) => json!(Record::new(item, Report::from(verdict.clone()))),
             None => json!(Record::new(item, ())),
         };
-        let severity = verdict.map(|verdict| verdict.severity(None));
         match (picture, &self.args.output) {
             (Some(picture), _) => record["picture"] = picture.into(),
-            (None, Some(path)) if severity < Some(Severity::Invalid) => {
+            (None, Some(path)) if is_saved => {
                 record["output"] = path.to_string_lossy().into();
             }
             _ => {}

@@ -13,5 +13,6 @@ mod manual;
 mod pictures;
 mod robozzle;
 mod snakebird;
+mod stopping;
 mod sudoku;
 mod support;

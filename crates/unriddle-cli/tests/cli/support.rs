@@ -28,7 +28,20 @@ pub fn root() -> PathBuf {
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_unriddle"));
     command.args(args).current_dir(root());
+    piped(command)
+}
+
+/// The command on pipes, and with Ctrl-C in force even if the tests run where it is ignored.
+fn piped(mut command: Command) -> Command {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    // SAFETY: `signal` takes two plain values, and is safe to call between `fork` and `exec`.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     command
 }
 
@@ -84,8 +97,8 @@ pub fn in_shell(setup: &str, args: &[&str]) -> Command {
     shell
         .args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_unriddle")])
         .args(args);
-    shell.current_dir(root()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    shell
+    shell.current_dir(root());
+    piped(shell)
 }
 
 /// Sends a signal, by its name, to a child.

@@ -7,12 +7,18 @@ use unriddle::Stop;
 pub enum JobError {
     /// The input, the request or the folder is at fault, as the message says.
     Refused(String),
-    /// A limit ended the splitting, so nothing was stored.
+    /// A limit ended the reading or the splitting, so nothing was stored.
     Stopped(Stop),
 }
 
 impl From<String> for JobError {
     fn from(message: String) -> Self {
         Self::Refused(message)
+    }
+}
+
+impl From<Stop> for JobError {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
     }
 }

@@ -1,12 +1,16 @@
 //! What a job is about: its question and its puzzles.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use unriddle::Limits;
+use unriddle::run::Meter;
+use unriddle::{Limits, Stop};
 use unriddle_kit::{Goal, Options, Registry, Size};
 
+use super::error::JobError;
 use crate::feed::{Feed, Item, ReadOptions};
+use crate::reading::ReadMeter;
 use crate::request::{Question, Request, Wanted};
 use crate::source::Source;
 
@@ -86,10 +90,12 @@ impl JobSpec {
         sources: &[Source],
         options: &ReadOptions,
         request: &Request,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, JobError> {
         let asked = match request.question {
             Question::Solve { wanted: Wanted::All(_), .. } | Question::Count { max: Some(_) } => {
-                return Err("a job cannot list solutions, or stop at a number of them".to_owned());
+                return Err("a job cannot list solutions, or stop at a number of them"
+                    .to_owned()
+                    .into());
             }
             Question::Solve { wanted, grade } => {
                 Asked { question: Verb::Solve, first: wanted == Wanted::First, grade }
@@ -97,11 +103,15 @@ impl JobSpec {
             Question::Count { max: None } => {
                 Asked { question: Verb::Count, first: false, grade: false }
             }
-            _ => return Err("only solving and counting can be a job".to_owned()),
+            _ => return Err("only solving and counting can be a job".to_owned().into()),
         };
-        let read = |source: &Source| match source.whole_text(&request.limits, INPUT_BYTES) {
+        // The time limit of a batch is for each of its puzzles.
+        let meter = ReadMeter::new(&request.limits.clone().time(Duration::MAX));
+        let read = |source: &Source| match source.metered_text(&meter, INPUT_BYTES) {
             Ok(text) => Ok(Input { name: source.name().to_owned(), text }),
-            Err(fault) => Err(format!("{}: {fault}", source.name())),
+            Err(_) if request.limits.is_cancelled() => Err(Stop::Cancelled.into()),
+            Err(_) if let Some(Err(stop)) = meter.take() => Err(JobError::Stopped(stop)),
+            Err(fault) => Err(format!("{}: {fault}", source.name()).into()),
         };
         let inputs = sources.iter().map(read).collect::<Result<_, _>>()?;
         Ok(Self { asked, options: options.clone().into(), inputs })
@@ -127,15 +137,26 @@ pub struct JobInput {
 
 impl JobInput {
     /// Reads the puzzles. A lone one that is invalid is an error; in a batch it keeps its place.
-    pub fn read(registry: &Registry, spec: JobSpec) -> Result<Self, String> {
+    pub fn read(registry: &Registry, spec: JobSpec, limits: &Limits) -> Result<Self, JobError> {
         let sources: Vec<_> =
             spec.inputs.iter().map(|input| Source::text(&input.name, &input.text)).collect();
         let options = spec.options.clone().into();
-        let items: Vec<_> = Feed::new(registry, &sources, &options, &Limits::none())
-            .map(Item::into_owned)
-            .collect();
+        let mut meter = Meter::new(limits.clone().time(Duration::MAX).states(u64::MAX));
+        let items = meter.timed(|meter| {
+            let keep = |item: Item| {
+                item.stop().cloned().map_or_else(|| meter.tick(), Err)?;
+                Ok(item.into_owned())
+            };
+            Feed::new(registry, &sources, &options, limits)
+                .map(keep)
+                .collect::<Result<Vec<_>, Stop>>()
+        })?;
+        // A cancelled feed ends early, and what it gave is not the job.
+        if limits.is_cancelled() {
+            return Err(Stop::Cancelled.into());
+        }
         match &items[..] {
-            [] => return Err("the job has no puzzle".to_owned()),
+            [] => return Err("the job has no puzzle".to_owned().into()),
             [only] => drop(only.puzzle()?),
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use unriddle::Limits;
 use unriddle_kit::Registry;
 
 use super::error::JobError;
@@ -48,9 +49,14 @@ impl Job {
     }
 
     /// The job that these folders hold between them, to be read and not worked on.
-    pub fn merge(registry: &Registry, paths: &[PathBuf]) -> Result<(JobInput, Self), String> {
-        let (first, manifest) = Folder::existing(paths.first().ok_or("no folder was named")?)?;
-        let input = JobInput::read(registry, manifest.spec.clone())?;
+    pub fn merge(
+        registry: &Registry,
+        paths: &[PathBuf],
+        limits: &Limits,
+    ) -> Result<(JobInput, Self), JobError> {
+        let first = paths.first().ok_or_else(|| "no folder was named".to_owned())?;
+        let (first, manifest) = Folder::existing(first)?;
+        let input = JobInput::read(registry, manifest.spec.clone(), limits)?;
         first.require_model(&manifest, &Worker::new(&input, &input.request())?.model())?;
         let mut ledger = Ledger::new(manifest.split.clone(), input.is_batch());
         first.read_records(|record| ledger.absorb(record))?;

@@ -223,6 +223,8 @@ impl Lines {
                 None if self.decoding.is_some() => {
                     searched = rest.len();
                     self.fill();
+                    // A read that fails empties the buffer.
+                    searched = searched.min(self.buffer.len());
                     continue;
                 }
                 None if rest.is_empty() => return None,
