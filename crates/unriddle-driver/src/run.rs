@@ -14,6 +14,10 @@ use crate::status::{Reason, Status};
 use crate::verdict::{Accepted, Ending, Evidence, Fact, Search, Verdict, verdict};
 
 /// What happens while a question is answered.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would cost each puzzle of a batch an allocation"
+)]
 pub enum Event<'a> {
     /// A solution or a step that comes before the verdict.
     Interim(&'a Verdict),
