@@ -136,8 +136,9 @@ pub(crate) fn synthesize<G: Game, A>(
         }
     };
     cx.add_work(solver.stats());
-    if let bound @ 1.. = solver.lower_bound() {
-        cx.raise_lower_bound(bound as u64);
+    // A bound of 0 says something only of a level that the empty program wins.
+    if has_won || solver.lower_bound() > 0 {
+        cx.raise_lower_bound(solver.lower_bound() as u64);
     }
     cx.attempt = solver.best_attempt().filter(|_| !has_won && proof.is_err()).map(to_answer);
     proof

@@ -39,7 +39,8 @@ fn every_console_block_prints_what_it_shows() {
     let search_path =
         format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for page in all_pages() {
+    // That page's commands are its example's, which tests them.
+    for page in all_pages().filter(|page| !page.ends_with("your-own-puzzle.md")) {
         // Commands may write files, so each page has a folder of its own, with the samples in it.
         let folder = tempfile::tempdir().unwrap();
         std::os::unix::fs::symlink(root().join("puzzles"), folder.path().join("puzzles")).unwrap();
