@@ -16,7 +16,7 @@ pub const SECTION: crate::Section = crate::Section { name: "cover", measure, chi
 
 const ROUNDS: usize = 3;
 /// Each problem with the algorithm of `miniexact` for it.
-const PROBLEMS: [(&str, &str); 7] = [
+pub const PROBLEMS: [(&str, &str); 7] = [
     ("queens-13", "-x"),
     ("queens-14", "-x"),
     ("langford-12", "-x"),

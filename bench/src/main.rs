@@ -10,6 +10,7 @@ mod cover;
 mod harness;
 mod hashi;
 mod jobs;
+mod knuth;
 mod python;
 mod search;
 mod sudoku;
@@ -33,6 +34,7 @@ const SECTIONS: [Section; 8] = [
     search::SECTION,
     cave::SECTION,
     cover::SECTION,
+    knuth::SECTION,
     hashi::SECTION,
     synth::SECTION,
     jobs::SECTION,

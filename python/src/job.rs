@@ -96,11 +96,11 @@ impl Job {
             Ok(Self {
                 // In a batch, the time is for each puzzle.
                 time_limit: settings.limits().time_limit().filter(|_| !input.is_batch()),
+                started: Instant::now() - job.spent().elapsed,
+                states: job.spent().states,
                 input,
                 job,
                 shared,
-                started: Instant::now(),
-                states: 0,
                 reason: None,
                 warnings: warnings(&feed),
             })

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyTuple};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use unriddle::Limits;
+use unriddle::cover::BigUint;
 use unriddle_draw::{Picture, escape_control};
 use unriddle_driver::feed::{Feed, Item, ReadOptions};
 use unriddle_driver::picture::picture;
@@ -90,6 +91,11 @@ fn kept(mut verdict: Verdict) -> Box<Verdict> {
     Box::new(verdict)
 }
 
+/// By way of bytes, since Python refuses to read more than some thousands of digits.
+pub fn integer<'py>(py: Python<'py>, number: &BigUint) -> PyResult<Bound<'py, PyAny>> {
+    py.get_type::<PyInt>().call_method1("from_bytes", (number.to_bytes_le(), "little"))
+}
+
 fn loads(py: Python<'_>, json: String) -> PyResult<Bound<'_, PyAny>> {
     py.import("json")?.call_method1("loads", (json,))
 }
@@ -146,8 +152,9 @@ impl Reported {
 
     /// The number of solutions: exact if the status is `counted`, and otherwise a lower bound.
     #[getter]
-    fn count(&self) -> Option<u128> {
-        self.verdict.count
+    fn count<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let count = self.verdict.count_digits().and_then(|digits| digits.parse().ok());
+        count.map(|count| integer(py, &count)).transpose()
     }
 
     /// What ended the search early.
@@ -183,7 +190,7 @@ impl Reported {
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let json = serde_json::to_string(&Record::new(self.item(), self.report()));
         let fields = loads(py, json.unwrap_or_default())?.cast_into::<PyDict>()?;
-        if let Some(count) = self.verdict.count {
+        if let Some(count) = self.count(py)? {
             fields.set_item("count", count)?;
         }
         Ok(fields)
@@ -202,7 +209,7 @@ impl Reported {
     /// A notebook shows the text where there is no picture. It does for a count too, whose number
     /// can then be copied.
     fn _repr_svg_(&self, py: Python<'_>) -> Option<String> {
-        self.verdict.count.is_none().then(|| self.svg(py).ok()).flatten()
+        self.verdict.count_digits().is_none().then(|| self.svg(py).ok()).flatten()
     }
 
     fn __bool__(&self) -> bool {

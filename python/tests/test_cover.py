@@ -3,7 +3,8 @@ import random
 
 import pytest
 from support import interrupted
-from unriddle import ExactCover, StoppedError
+import unriddle
+from unriddle import Cheapest, ExactCover, StoppedError
 
 
 def queens(size):
@@ -30,7 +31,7 @@ def test_eight_queens_have_92_placements():
     assert len({tuple(solution) for solution in problem.solutions(threads=3)}) == 92
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "bits", "cells"])
+@pytest.mark.parametrize("algorithm", ["auto", "bits", "cells", "weighted", "layers", "clauses"])
 def test_random_problems_agree_with_brute_force(algorithm):
     rng, solved = random.Random(7), 0
     for _ in range(150):
@@ -72,6 +73,44 @@ def test_random_problems_agree_with_brute_force(algorithm):
     assert solved > 30
 
 
+def coins(number):
+    problem = ExactCover(range(number))
+    for coin, side in itertools.product(range(number), "ht"):
+        problem.option((coin, side), [coin])
+    return problem
+
+
+def test_a_count_is_exact_at_any_size():
+    assert coins(20_000).count() == 2**20_000
+    items = [f"coin{number}" for number in range(200)]
+    counted = unriddle.count("\n".join([" ".join(items), *items, *items]))
+    assert counted.count == counted.to_dict()["count"] == 2**200
+
+
+def test_samples_follow_the_seed_and_reach_every_solution():
+    problem = queens(6)
+    assert set(map(tuple, problem.sample(100))) == set(map(tuple, problem.solutions()))
+    assert coins(200).sample(2, seed=1) == coins(200).sample(2, seed=1) != coins(200).sample(2)
+    assert queens(3).sample(5) == []
+
+
+def test_the_cheapest_assignment_is_that_of_brute_force():
+    rng, problem = random.Random(3), ExactCover(itertools.product("xy", range(6)))
+    costs = {pair: rng.randrange(100) for pair in itertools.product(range(6), repeat=2)}
+    for (x, y), cost in costs.items():
+        problem.option((x, y), [("x", x), ("y", y)], cost=cost)
+    assignments = [list(enumerate(order)) for order in itertools.permutations(range(6))]
+    cost, options = min((sum(map(costs.get, pairs)), pairs) for pairs in assignments)
+    assert problem.cheapest() == Cheapest(options, cost, cost, None)
+
+    early = problem.cheapest(state_limit=8, threads=1)
+    assert early.reason == "states"
+    assert early.lower_bound <= cost <= early.cost
+    with pytest.raises(StoppedError):
+        problem.cheapest(state_limit=1)
+    assert queens(3).cheapest() is None
+
+
 def test_the_iterator_is_lazy_and_keeps_the_problem_as_it_was():
     problem = queens(20)
     solutions = problem.solutions(state_limit=1_000_000)
@@ -103,9 +142,10 @@ def test_a_limit_raises_and_does_not_look_like_the_end():
         (lambda problem: problem.option(2, "bb"), "item 'b' is named twice"),
         (lambda problem: problem.option(2, "bs", {"s": 0}), "item 's' is named twice"),
         (lambda problem: problem.option(2, "b", {"a": 0}), "item 'a' is primary"),
+        (lambda problem: problem.option(2, "b", cost=-1), "cost"),
         (lambda problem: problem.exclusive([1, 9]), "no option 9"),
         (lambda problem: problem.solutions(force=[9]), "no option 9"),
-        (lambda problem: problem.count(algorithm="links"), "bits, cells"),
+        (lambda problem: problem.count(algorithm="links"), "cells, bits"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_the_problem_as_it_was(mistake, message):

@@ -8,7 +8,7 @@
 
 from . import _native
 from ._ask import count, hint, solve, solve_many, verify
-from ._cover import ExactCover
+from ._cover import Cheapest, ExactCover
 from ._errors import Error, JobError, PuzzleError, StoppedError
 from ._generate import Generated, generate
 from ._native import Result, Stats
@@ -17,6 +17,7 @@ from ._options import Options
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Cheapest",
     "Error",
     "ExactCover",
     "Generated",

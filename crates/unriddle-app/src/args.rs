@@ -103,6 +103,10 @@ pub struct Solve {
     /// Like --all, but stop at N solutions
     #[arg(long, value_name = "N", value_parser = positive::<u128>)]
     pub max_solutions: Option<u128>,
+    #[arg(long, value_name = "N", value_parser = positive::<u128>, hide = none_can(Ability::Sample),
+          conflicts_with_all = ["first", "all", "max_solutions", "require"],
+          help = for_those_who_can("Print N solutions, each drawn uniformly by --seed", Ability::Sample))]
+    pub sample: Option<u128>,
     #[arg(long, hide = none_can(Ability::Grade),
           help = for_those_who_can("Grade a unique puzzle by the hardest technique that it needs", Ability::Grade))]
     pub grade: bool,

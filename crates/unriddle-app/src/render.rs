@@ -67,7 +67,7 @@ impl<'a> Renderer<'a> {
         let (special, count);
         let answer = match (verdict.status, &verdict.solution) {
             (Status::Counted, _) => {
-                count = verdict.count.unwrap_or_default().to_string();
+                count = verdict.count_digits().unwrap_or_default();
                 &count
             }
             _ if let Some(step) = verdict.step() => &step.text,

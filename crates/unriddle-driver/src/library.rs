@@ -9,19 +9,28 @@ use crate::report::Report;
 use crate::request::{Question, Request};
 use crate::run::FeedChunks;
 use crate::source::Source;
+use crate::status::{Reason, Status};
 
 /// The strongest answer to each puzzle of a text, in order, on this thread.
 ///
 /// The kind and format are told from the text, and the limits are each puzzle's. A kind's default
 /// time limit does not apply. A bad puzzle keeps its place, with the status
-/// [`Invalid`](crate::Status::Invalid). After a cancellation, later puzzles have no report.
+/// [`Invalid`](Status::Invalid). After a cancellation, later puzzles have no report.
 pub fn solve(registry: &Registry, text: &str, limits: Limits) -> Vec<Report> {
     ask(registry, text, Question::default(), limits)
 }
 
 /// The number of solutions of each puzzle of a text; otherwise as [`solve`].
+///
+/// A count that does not fit a `u128` is stopped by [`Reason::Overflow`], and is in
+/// [`Report::big_count`].
 pub fn count(registry: &Registry, text: &str, limits: Limits) -> Vec<Report> {
-    ask(registry, text, Question::Count { max: None }, limits)
+    let mut reports = ask(registry, text, Question::Count { max: None }, limits);
+    // Callers take `Counted` to mean that `count` has the number.
+    for report in reports.iter_mut().filter(|report| report.big_count.is_some()) {
+        (report.status, report.reason) = (Status::Stopped, Some(Reason::Overflow));
+    }
+    reports
 }
 
 /// Whether an answer is right, for each puzzle of a text.

@@ -1,9 +1,10 @@
 //! A verdict at the edge: as JSON, and as the library gives it. Here its facts become `details`.
 
+use std::num::IntErrorKind;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use unriddle::Stats;
 use unriddle_kit::{Grade, Named, Step};
@@ -14,6 +15,7 @@ use crate::verdict::{Fact, Verdict};
 
 /// What is said of one puzzle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 #[non_exhaustive]
 pub struct Report {
     /// How much is known.
@@ -30,6 +32,9 @@ pub struct Report {
     /// The number of solutions.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_count")]
     pub count: Option<u128>,
+    /// The number of solutions in decimal, if it does not fit `count`. JSON has it as `count`.
+    #[serde(rename = "count", skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub big_count: Option<String>,
     /// What ended the search early.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
@@ -44,10 +49,31 @@ pub struct Report {
     pub stats: Option<Stats>,
 }
 
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Report {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut fields = Map::deserialize(deserializer)?;
+        let digits = fields.get("count").and_then(Value::as_str);
+        let is_big = digits.is_some_and(|digits| {
+            digits.parse::<u128>().is_err_and(|error| *error.kind() == IntErrorKind::PosOverflow)
+        });
+        let big_count = is_big.then(|| take(&mut fields, "count")).flatten();
+        Ok(Self {
+            big_count,
+            ..Self::deserialize(Value::Object(fields)).map_err(D::Error::custom)?
+        })
+    }
+}
+
 impl From<Verdict> for Report {
     fn from(verdict: Verdict) -> Self {
         let Verdict { status, solution, cost, lower_bound, count, reason, stats, .. } = verdict;
-        let (mut details, mut error) = (verdict.details, None);
+        let (mut details, mut error, mut big_count) = (verdict.details, None, None);
         let mut put = |key: &str, value: Value| {
             if !value.is_null() {
                 details.insert(key.to_owned(), value);
@@ -62,6 +88,7 @@ impl From<Verdict> for Report {
                 put("other", solution.into());
                 put("differences", differences.into());
             }
+            Some(Fact::BigCount(digits)) => big_count = Some(digits),
             Some(Fact::Attempt(attempt)) => put("attempt", attempt.into()),
             Some(Fact::Violations(violations)) => put("broken", json!(violations)),
             Some(Fact::Step(step)) => {
@@ -73,7 +100,18 @@ impl From<Verdict> for Report {
             }
             Some(Fact::Error(message) | Fact::Bug(message)) => error = Some(message),
         }
-        Self { status, solution, cost, lower_bound, count, reason, error, details, stats }
+        Self {
+            status,
+            solution,
+            cost,
+            lower_bound,
+            count,
+            big_count,
+            reason,
+            error,
+            details,
+            stats,
+        }
     }
 }
 
@@ -82,7 +120,11 @@ impl From<Report> for Verdict {
     fn from(report: Report) -> Self {
         let Report { status, solution, cost, lower_bound, count, reason, stats, .. } = report;
         let mut details = report.details;
-        let fact = report.error.map(Fact::Error).or_else(|| take_fact(&mut details));
+        let fact = report
+            .error
+            .map(Fact::Error)
+            .or(report.big_count.map(Fact::BigCount))
+            .or_else(|| take_fact(&mut details));
         let grade = take_grade(&mut details, "grade");
         let (fact, missing) = (fact.map(Box::new), take(&mut details, "missing"));
         Self {
@@ -151,14 +193,22 @@ impl<'a, T> Record<'a, T> {
 
 /// A count as a string of digits, since it may pass 2^53, where JSON's readers lose some.
 pub(crate) mod decimal {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};
 
-    pub fn serialize<S: Serializer>(count: &u128, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        count: &impl Display,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         serializer.collect_str(count)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u128, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, N: FromStr<Err: Display>>(
+        deserializer: D,
+    ) -> Result<N, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }
@@ -167,8 +217,6 @@ pub(crate) mod decimal {
 macro_rules! optional_as {
     ($module:ident, $value:ty, $stored:ty) => {
         mod $module {
-            use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
             use super::*;
 
             pub fn serialize<S: Serializer>(

@@ -41,7 +41,8 @@ impl Default for Question {
 impl Question {
     /// Whether every solution or step is to be printed, and not only the verdict.
     pub fn lists_all(&self) -> bool {
-        matches!(self, Self::Solve { wanted: Wanted::All(_), .. } | Self::Hint { all: true, .. })
+        matches!(self, Self::Solve { wanted, .. } if wanted.is_list())
+            || matches!(self, Self::Hint { all: true, .. })
     }
 }
 
@@ -54,6 +55,15 @@ pub enum Wanted {
     Strongest,
     /// Every one or, where they have costs, each cheaper one; perhaps only up to a number.
     All(Option<u128>),
+    /// So many, each drawn uniformly from all, whatever they cost.
+    Sample(u128),
+}
+
+impl Wanted {
+    /// Whether each solution is printed as it comes.
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self, Self::All(_) | Self::Sample(_))
+    }
 }
 
 /// A question with its options.
@@ -108,10 +118,15 @@ impl Request {
         let algorithm =
             self.algorithm.as_deref().filter(|&name| name != "auto").map(find).transpose()?;
         let is_count = matches!(self.question, Question::Count { .. });
-        let goal = if is_count { Goal::Unique } else { puzzle.goal() };
+        let is_sampling =
+            matches!(self.question, Question::Solve { wanted: Wanted::Sample(_), .. });
+        let goal = if is_count || is_sampling { Goal::Unique } else { puzzle.goal() };
         match (goal, self.require) {
             _ if is_count && !kind.can(Ability::Count) => {
                 return Err(format!("the solutions of {name} cannot be counted"));
+            }
+            _ if is_sampling && !kind.can(Ability::Sample) => {
+                return Err(format!("the solutions of {name} cannot be sampled"));
             }
             (Goal::Cheapest(_), Some(Status::Unique)) => {
                 return Err(format!("a solution of {name} can be optimal, but not unique"));
@@ -123,6 +138,7 @@ impl Request {
         }
         let wanted = match self.question {
             Question::Count { max } | Question::Solve { wanted: Wanted::All(max), .. } => max,
+            Question::Solve { wanted: Wanted::Sample(draws), .. } => Some(draws),
             Question::Solve { wanted: Wanted::First, .. } => Some(1),
             Question::Solve { wanted: Wanted::Strongest, .. } => {
                 (goal == Goal::Unique).then_some(2)
@@ -130,7 +146,16 @@ impl Request {
             Question::Verify(_) | Question::Hint { .. } => None,
         };
         let (limits, options) = (self.limits_for(kind), own_options(kind, &self.options)?);
-        Ok(SolveOptions { goal, algorithm, limits, threads, seed: self.seed, wanted, options })
+        Ok(SolveOptions {
+            goal,
+            algorithm,
+            limits,
+            threads,
+            seed: self.seed,
+            wanted,
+            is_sampling,
+            options,
+        })
     }
 }
 

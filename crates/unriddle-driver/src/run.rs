@@ -178,8 +178,8 @@ impl Request {
         Asked { kind, puzzle, options }.solve(wanted, interim, |found| {
             let solutions = solutions.into_iter().flatten().map(found).count() as u128;
             let end = if solutions == 0 { End::Exhausted } else { End::Enough };
-            let (lower_bound, attempt, details) = Default::default();
-            Searched { end, solutions, lower_bound, attempt, details, stats }
+            let (big_count, lower_bound, attempt, details) = Default::default();
+            Searched { end, solutions, big_count, lower_bound, attempt, details, stats }
         })
     }
 }
@@ -199,7 +199,7 @@ impl Asked<'_> {
         interim: Interim,
         search: impl FnOnce(Sink<String>) -> Searched<String>,
     ) -> Verdict {
-        let (goal, is_list) = (self.options.goal, matches!(wanted, Wanted::All(_)));
+        let (goal, is_list) = (self.options.goal, wanted.is_list());
         let (mut best, mut other) = (Ok(None), None);
         let searched = search(&mut |text| {
             let Ok(kept) = &mut best else { return ControlFlow::Break(()) };
@@ -244,7 +244,8 @@ impl Asked<'_> {
         best: Option<Accepted>,
         searched: Searched<String>,
     ) -> Verdict {
-        let Searched { end, solutions, lower_bound, attempt, mut details, stats } = searched;
+        let Searched { end, solutions, big_count, lower_bound, attempt, mut details, stats } =
+            searched;
         let (end, fact) = match end {
             End::Exhausted => (Ending::Exhausted, None),
             End::Impossible(cause) => (Ending::Exhausted, Some(Fact::Cause(cause))),
@@ -255,6 +256,7 @@ impl Asked<'_> {
         };
         let search = Search { goal: self.options.goal, wanted, best, solutions, lower_bound, end };
         let mut said = verdict(Evidence::Search(search));
+        big_count.iter().for_each(|count| said.set_count(count));
         said.details.append(&mut details);
         Verdict { fact: said.fact.or(fact.map(Box::new)), stats: Some(stats), ..said }
     }

@@ -84,7 +84,7 @@ pub fn verdict(item: &Item, verdict: &Verdict) -> String {
 }
 
 fn claim(verdict: &Verdict) -> Option<String> {
-    let solutions = verdict.count.map(|count| quantity(count, "solutions"));
+    let solutions = verdict.count_digits().map(|count| quantity(count, "solutions"));
     Some(match (verdict.status, solutions, verdict.fact.as_deref()) {
         (Status::Unique, ..) => "there is no other solution".to_owned(),
         (Status::Unsolvable, _, Some(Fact::Cause(cause))) => cause.clone(),

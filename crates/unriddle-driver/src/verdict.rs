@@ -1,5 +1,6 @@
 //! From evidence to a verdict. [`verdict`] is the only place where a status is derived.
 
+use unriddle::cover::BigUint;
 use unriddle::{Stats, Stop};
 use unriddle_kit::{Check, Details, Goal, Grade, Step, Violation};
 
@@ -18,7 +19,7 @@ pub struct Verdict {
     pub cost: Option<u64>,
     /// A cost that no solution is below.
     pub lower_bound: Option<u64>,
-    /// The number of solutions.
+    /// The number of solutions, unless it is a [`Fact::BigCount`].
     pub count: Option<u128>,
     /// What ended the search early.
     pub reason: Option<Reason>,
@@ -46,6 +47,8 @@ pub enum Fact {
         /// The places at which it differs from the first.
         differences: Vec<String>,
     },
+    /// The digits of a count that does not fit a `u128`.
+    BigCount(String),
     /// The best answer that was tried, which does not win.
     Attempt(String),
     /// The rules that an answer breaks.
@@ -118,6 +121,24 @@ impl Verdict {
         match self.fact.as_deref()? {
             Fact::Error(message) | Fact::Bug(message) => Some(message),
             _ => None,
+        }
+    }
+
+    /// The number of solutions, however large, in decimal.
+    pub fn count_digits(&self) -> Option<String> {
+        match self.fact.as_deref() {
+            Some(Fact::BigCount(digits)) => Some(digits.clone()),
+            _ => self.count.map(|count| count.to_string()),
+        }
+    }
+
+    /// Replaces the count, if there is one.
+    pub(crate) fn set_count(&mut self, count: &BigUint) {
+        if self.count.is_some() {
+            self.count = count.try_into().ok();
+            if self.count.is_none() {
+                self.fact = Some(Box::new(Fact::BigCount(count.to_string())));
+            }
         }
     }
 
@@ -257,12 +278,14 @@ pub fn verdict(evidence: Evidence) -> Verdict {
         let what = "this is a bug in the solver: its lower bound is above the cost of a solution";
         return Verdict::new(Status::Invalid, Some(Fact::Bug(what.to_owned())));
     }
-    let (has_costs, is_list) = (goal != Goal::Unique, matches!(wanted, Some(Wanted::All(_))));
+    let (has_costs, is_list) = (goal != Goal::Unique, wanted.is_some_and(Wanted::is_list));
     let (status, reason) = match (wanted, &best, unproved) {
         (None, _, None) => (Status::Counted, None),
         (Some(_), None, None) => (Status::Unsolvable, None),
         (None, ..) | (_, None, _) => (Status::Stopped, unproved),
         (Some(Wanted::First), ..) => (Status::Found, Some(Reason::First)),
+        // Draws may repeat, so they prove nothing of the other solutions.
+        (Some(Wanted::Sample(_)), ..) => (Status::Found, unproved.or(Some(Reason::Solutions))),
         _ if !has_costs && solutions > 1 => (Status::Multiple, unproved.filter(|_| is_list)),
         (.., None) if !has_costs => (Status::Unique, None),
         (.., None) => (Status::Optimal, None),
@@ -278,7 +301,7 @@ pub fn verdict(evidence: Evidence) -> Verdict {
     }
     // Listed solutions have been printed; what is left to say is their number.
     let is_listed = is_list && !has_costs;
-    let count = (wanted.is_none() || is_listed && unproved.is_none()).then_some(solutions);
+    let count = (wanted.is_none() || is_listed && reason.is_none()).then_some(solutions);
     let (solution, details) = best.map(|best| (best.text, best.details)).unzip();
     let (solution, details) = (solution.filter(|_| !is_listed), details.unwrap_or_default());
     Verdict { solution, cost, lower_bound, count, reason, details, ..Verdict::new(status, None) }
@@ -291,7 +314,13 @@ mod tests {
     /// Every combination of evidence, against what each status means.
     #[test]
     fn no_status_is_stronger_than_its_evidence() {
-        let wants = [None, Some(Wanted::First), Some(Wanted::Strongest), Some(Wanted::All(None))];
+        let wants = [
+            None,
+            Some(Wanted::First),
+            Some(Wanted::Strongest),
+            Some(Wanted::All(None)),
+            Some(Wanted::Sample(2)),
+        ];
         let ends = [Ending::Exhausted, Ending::Stopped(Reason::Time), Ending::PartsMissing];
         let cases = wants.iter().flat_map(|wanted| ends.iter().map(move |end| (*wanted, end)));
         for ((wanted, end), solutions) in cases.flat_map(|case| (0..3).map(move |n| (case, n))) {

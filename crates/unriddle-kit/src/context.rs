@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use serde_json::Value;
+use unriddle::cover::BigUint;
 use unriddle::run::Meter;
 use unriddle::{Limits, Stats, Stop};
 
@@ -26,6 +27,8 @@ pub struct SolveOptions {
     pub seed: u64,
     /// The most solutions that will be taken, or `None` for all.
     pub wanted: Option<u128>,
+    /// Whether those are to be drawn at random.
+    pub is_sampling: bool,
     /// The values of the kind's own options.
     pub options: Options,
 }
@@ -34,7 +37,16 @@ impl SolveOptions {
     /// A search for every solution, on one thread and with no limit.
     pub fn new(goal: Goal) -> Self {
         let (limits, options) = (Limits::none(), Options::default());
-        Self { goal, algorithm: None, limits, threads: 1, seed: 0, wanted: None, options }
+        Self {
+            goal,
+            algorithm: None,
+            limits,
+            threads: 1,
+            seed: 0,
+            wanted: None,
+            is_sampling: false,
+            options,
+        }
     }
 }
 
@@ -88,6 +100,8 @@ pub struct Searched<A> {
     pub end: End,
     /// The solutions that were reported or counted.
     pub solutions: u128,
+    /// Their number, if it does not fit.
+    pub big_count: Option<BigUint>,
     /// A cost that no solution is below.
     pub lower_bound: Option<u64>,
     /// The best answer that does not win.
@@ -110,6 +124,7 @@ pub struct Context<'a, A> {
     /// `None` where solutions are only counted.
     sink: Option<Sink<'a, A>>,
     solutions: u128,
+    big_count: Option<BigUint>,
     lower_bound: Option<u64>,
     pub(crate) attempt: Option<A>,
     details: Details,
@@ -126,13 +141,22 @@ impl<'a, A> Context<'a, A> {
         sink: Option<Sink<'a, A>>,
         search: impl FnOnce(&mut Self) -> Result<Proof, Stop>,
     ) -> Searched<A> {
-        let (lower_bound, attempt, details, by_engines, meter) = Default::default();
-        let mut cx =
-            Self { options, sink, solutions: 0, lower_bound, attempt, details, by_engines, meter };
+        let (big_count, lower_bound, attempt, details, by_engines, meter) = Default::default();
+        let mut cx = Self {
+            options,
+            sink,
+            solutions: 0,
+            big_count,
+            lower_bound,
+            attempt,
+            details,
+            by_engines,
+            meter,
+        };
         let end = search(&mut cx).map_or_else(End::Stopped, |proof| proof.0);
         let stats = cx.stats();
-        let Self { solutions, lower_bound, attempt, details, .. } = cx;
-        Searched { end, solutions, lower_bound, attempt, details, stats }
+        let Self { solutions, big_count, lower_bound, attempt, details, .. } = cx;
+        Searched { end, solutions, big_count, lower_bound, attempt, details, stats }
     }
 
     /// The algorithm that the user named, or `None` for `auto`. `E` is the enum that was given to
@@ -208,9 +232,21 @@ impl<'a, A> Context<'a, A> {
 
     /// While [counting](Self::is_counting), adds solutions. Breaks if no more are wanted.
     pub fn add_count(&mut self, solutions: u128) -> ControlFlow<()> {
+        self.big_count.iter_mut().for_each(|count| *count += solutions);
         let most = self.options.wanted.unwrap_or(u128::MAX);
         self.solutions = self.solutions.saturating_add(solutions).min(most);
         if self.solutions == most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Adds solutions to a count that has no maximum.
+    pub(crate) fn add_big_count(&mut self, solutions: BigUint) {
+        let total = solutions + self.big_count.take().unwrap_or(self.solutions.into());
+        match u128::try_from(total) {
+            Ok(total) => self.solutions = total,
+            Err(error) => {
+                (self.solutions, self.big_count) = (u128::MAX, Some(error.into_original()))
+            }
+        }
     }
 
     /// States a cost that no solution is below, by an argument of your own.
@@ -235,7 +271,12 @@ impl<'a, A> Context<'a, A> {
         wanted: Option<u128>,
         search: impl FnOnce(&mut Context<B>) -> Result<Proof, Stop>,
     ) -> (Vec<B>, Result<Proof, Stop>) {
-        let options = SolveOptions { limits: self.limits(), wanted, ..self.options.clone() };
+        let options = SolveOptions {
+            limits: self.limits(),
+            wanted,
+            is_sampling: false,
+            ..self.options.clone()
+        };
         let mut answers = Vec::new();
         let mut keep = |answer| {
             answers.push(answer);

@@ -38,6 +38,8 @@ pub enum Ability {
     Convert,
     /// `--job` on one puzzle.
     Split,
+    /// `--sample`.
+    Sample,
 }
 
 /// What help and argument parsers need to know of a kind.

@@ -84,13 +84,35 @@ impl<O: Clone + Send + Sync, H: cover::Hook<O>> Engine for cover::Solver<O, H> {
         mut to_answer: impl FnMut(Self::Solution) -> A,
     ) -> Result<Proof, Stop> {
         let mut solver = self.threads(cx.threads()).limits(cx.limits());
-        let proof = if cx.is_counting() {
-            let most = cx.wanted().unwrap_or(u128::MAX) - cx.solutions();
-            let counted = solver.count_up_to(most);
-            let is_enough = cx.add_count(solver.solutions_found()).is_break();
-            counted.map(|_| if is_enough { Proof::enough() } else { Proof::exhausted() })
-        } else {
-            cx.report_each(solver.by_ref().map(|cover| cover.map(&mut to_answer)))
+        let proof = match cx.wanted() {
+            None if cx.is_counting() => {
+                let counted = solver.count_big();
+                let proof = counted.clone().map(|_| Proof::exhausted());
+                cx.add_big_count(counted.unwrap_or(solver.solutions_found().into()));
+                proof
+            }
+            Some(wanted) if cx.is_counting() => {
+                let counted = solver.count_up_to(wanted - cx.solutions());
+                let count = counted.clone().unwrap_or(solver.solutions_found());
+                let is_enough = cx.add_count(count).is_break();
+                counted.map(|_| if is_enough { Proof::enough() } else { Proof::exhausted() })
+            }
+            Some(draws) if cx.options.is_sampling => {
+                let drawn = solver.sample(usize::try_from(draws).unwrap_or(usize::MAX), cx.seed());
+                drawn
+                    .and_then(|drawn| cx.report_each(drawn.into_iter().map(&mut to_answer).map(Ok)))
+            }
+            _ if cx.options.goal == Goal::Unique => {
+                cx.report_each(solver.by_ref().map(|cover| cover.map(&mut to_answer)))
+            }
+            _ => {
+                let covers = std::iter::from_fn(|| solver.next_cheaper().transpose());
+                let proof = cx.report_each(covers.map(|cover| cover.map(&mut to_answer)));
+                if let bound @ 1.. = solver.lower_bound() {
+                    cx.raise_lower_bound(bound);
+                }
+                proof
+            }
         };
         cx.add_work(solver.stats());
         proof

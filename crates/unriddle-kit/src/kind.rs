@@ -109,6 +109,13 @@ impl<P: Formats, A: 'static> KindBuilder<P, A> {
         self
     }
 
+    /// Adds `--sample`, for a puzzle whose `solve` is one [`Context::run`](crate::Context::run) of
+    /// an exact cover. The adapter for exact cover has it already.
+    pub fn sample(mut self) -> Self {
+        self.table.can_sample = true;
+        self
+    }
+
     /// Lets batches solve puzzles side by side.
     pub fn batch(mut self) -> Self
     where

@@ -46,6 +46,7 @@ pub(crate) struct Table<P, A> {
     pub scene: Option<SceneFn<P, A>>,
     pub generate: Option<GenerateFn<P>>,
     pub parts: Option<PartsFn<P>>,
+    pub can_sample: bool,
     pub is_batchable: fn(&P) -> bool,
     pub solve_batch: BatchFn<P>,
     pub is_solution: fn(&P, &str) -> bool,
@@ -65,6 +66,7 @@ impl<P: Formats, A: 'static> Table<P, A> {
             scene: None,
             generate: None,
             parts: None,
+            can_sample: false,
             is_batchable: |_| false,
             solve_batch: |_, _, _| Vec::new(),
             is_solution: |_, _| false,
@@ -90,6 +92,7 @@ impl<P: Formats, A: 'static> AnyKind for Table<P, A> {
             Ability::Generate => self.generate.is_some(),
             Ability::Convert => P::IS_WRITTEN,
             Ability::Split => self.parts.is_some(),
+            Ability::Sample => self.can_sample,
         }
     }
 
@@ -163,10 +166,10 @@ impl<P: Formats, A: 'static> AnyPuzzle for Instance<P, A> {
     fn search(&self, options: &SolveOptions, found: Option<Sink<String>>) -> Searched<String> {
         let mut sink = found.map(|found| move |answer| found(self.write(answer)));
         let sink = sink.as_mut().map(|sink| sink as Sink<A>);
-        let Searched { end, solutions, lower_bound, attempt, details, stats } =
+        let Searched { end, solutions, big_count, lower_bound, attempt, details, stats } =
             Context::search(options, sink, |cx| (self.table.rules.solve)(&self.puzzle, cx));
         let attempt = attempt.map(|attempt| self.write(attempt));
-        Searched { end, solutions, lower_bound, attempt, details, stats }
+        Searched { end, solutions, big_count, lower_bound, attempt, details, stats }
     }
 
     fn check(&self, answer: &str) -> Result<Check, Fault> {

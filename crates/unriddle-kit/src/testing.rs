@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use unriddle::cover::BigUint;
 use unriddle::{Cancel, Limits, Stop};
 
 use crate::dynamic::{Ability, AnyPuzzle, End, KindRef, Searched, SolveOptions};
@@ -222,8 +223,8 @@ impl Case<'_> {
             let parts = self.puzzle.parts(&options).map_err(|stop| stop.to_string())?.search;
             let split = parts.split(8, Limits::none());
             let counts = split.rest.iter().map(|part| Ok(parts.work(part, Limits::none())?.count));
-            let sum = split.count + counts.sum::<Result<u128, String>>()?;
-            require(sum == listed, || {
+            let sum = split.count + counts.sum::<Result<BigUint, String>>()?;
+            require(sum == listed.into(), || {
                 format!("{listed} solutions are listed, and {sum} in parts")
             })?;
         }

@@ -13,9 +13,10 @@ use crate::render::Renderer;
 use crate::session::Session;
 
 pub fn solve(args: &Solve, session: &Session) -> Done {
-    let &Solve { first, all, require, max_solutions, grade, .. } = args;
+    let &Solve { first, all, require, max_solutions, sample, grade, .. } = args;
     let wanted = match max_solutions {
         _ if first => Wanted::First,
+        _ if let Some(draws) = sample => Wanted::Sample(draws),
         None if !all => Wanted::Strongest,
         max => Wanted::All(max),
     };

@@ -1,5 +1,7 @@
 //! Exact cover through the binary.
 
+use serde_json::json;
+
 use crate::support::{data, object, objects, run, table};
 
 const PENTOMINOES: &str = "puzzles/cover/pentomino-6x10.dlx";
@@ -14,7 +16,7 @@ fn the_pentominoes_have_their_published_count_on_two_threads() {
 
 #[test]
 fn each_algorithm_tells_unique_from_multiple_and_unsolvable() {
-    for algorithm in ["auto", "bits", "cells"] {
+    for algorithm in ["auto", "bits", "cells", "weighted", "layers", "clauses"] {
         let solve = |text| object(&["solve", "--algorithm", algorithm], text);
         let unique = solve("a b c\nb c\na b\nc");
         assert_eq!((&unique["status"], &unique["solution"]), (&"unique".into(), &"2 3".into()));
@@ -52,6 +54,76 @@ fn text_output_shows_items_and_verifies() {
     let solved = run(&["solve", QUEENS], "");
     assert_eq!(solved.out.lines().filter(|line| line.contains(": rank")).count(), 8);
     assert_eq!(object(&["verify", QUEENS, "--answer", &solved.out], "")["status"], "valid");
+}
+
+/// The covers are 1 for 9, 2 3 for 7, and 3 4 for 8.
+const PRICED: &str = "a b\na b |9\na |1 |2\nb |4\na |4\n";
+
+#[test]
+fn costs_add_up_and_the_least_is_proved() {
+    let solved = object(&["solve"], PRICED);
+    let said = ["status", "solution", "cost", "lower_bound"].map(|key| solved[key].clone());
+    assert_eq!(said, [json!("optimal"), json!("2 3"), json!(7), json!(7)]);
+    assert_eq!(object(&["solve", "--first"], PRICED)["status"], "found");
+    assert_eq!(object(&["count"], PRICED)["count"], "3");
+    assert_eq!(object(&["verify", "--answer", "3 4"], PRICED)["cost"], 8);
+    assert_eq!(object(&["solve"], "a b c\na b |1\nb c |1\na c\n")["status"], "unsolvable");
+
+    let converted = run(&["convert", "--to", "dlx"], PRICED).out;
+    assert_eq!(object(&["solve"], converted)["cost"], 7);
+    assert!(run(&["convert", "--to", "matrix"], PRICED).err.contains("costs"));
+}
+
+#[test]
+fn a_cost_that_is_no_whole_number_or_too_large_is_named() {
+    let most = format!("|{} |1", u64::MAX);
+    for (cost, cause) in [
+        ("|-1", "not a cost"),
+        ("|1.5", "not a cost"),
+        ("| 3", "not a cost"),
+        ("b|3", "not a cost"),
+        (&most, "add up"),
+    ] {
+        let refused = run(&["solve", "--kind", "cover"], format!("a b\nb\na {cost}\n"));
+        let is_named = refused.err.contains("line 3") && refused.err.contains(cause);
+        assert!(refused.code == 2 && is_named, "{}", refused.err);
+    }
+}
+
+/// So many items with two options each.
+pub fn coins(items: usize) -> String {
+    let names: Vec<_> = (0..items).map(|item| format!("coin{item}")).collect();
+    names.iter().fold(names.join(" ") + "\n", |text, name| text + name + "\n" + name + "\n")
+}
+
+pub const TWO_TO_THE_130: &str = "1361129467683753853853498429727072845824";
+
+#[test]
+fn a_count_beyond_128_bits_is_exact_in_every_format() {
+    let counted = object(&["count"], coins(130));
+    assert_eq!(
+        (&counted["status"], &counted["count"]),
+        (&json!("counted"), &json!(TWO_TO_THE_130))
+    );
+    assert_eq!(run(&["count", "--format", "plain"], coins(130)).out.trim(), TWO_TO_THE_130);
+    assert!(run(&["count"], coins(130)).out.replace(',', "").contains(TWO_TO_THE_130));
+    let capped = object(&["count", "--max-solutions", "9000000"], coins(130));
+    assert_eq!((&capped["status"], &capped["count"]), (&json!("stopped"), &json!("9000000")));
+}
+
+#[test]
+fn samples_follow_the_seed_and_prove_nothing_of_other_solutions() {
+    let draw = |seed| {
+        run(&["solve", QUEENS, "--sample", "20", "--seed", seed, "--format", "plain"], "").out
+    };
+    assert!(draw("1").lines().count() == 20 && draw("1") == draw("1") && draw("1") != draw("2"));
+    let of_one = objects(&["solve", "--sample", "2"], "a b\na\nb\n");
+    assert!(of_one.len() == 3 && of_one.iter().all(|said| said["status"] == "found"));
+    assert_eq!(
+        object(&["solve", "--sample", "2"], "a b c\na b\nb c\na c\n")["status"],
+        "unsolvable"
+    );
+    assert!(run(&["solve", "--sample", "2"], "................").err.contains("cannot be sampled"));
 }
 
 #[test]

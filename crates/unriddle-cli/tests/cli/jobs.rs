@@ -9,6 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::cover::{TWO_TO_THE_130, coins};
 use crate::support::{Run, command, object, objects, root, run};
 
 /// Four times the 2,339 tilings that Haselgrove found, since symmetric copies count.
@@ -226,7 +227,7 @@ fn a_folder_of_another_puzzle_or_a_newer_format_is_named() {
     let manifest = Path::new(&folder).join("job.json");
     let text = fs::read_to_string(&manifest).unwrap();
     for (from, to, cause) in [
-        ("\"format\":1", "\"format\":2", "newer format 2"),
+        ("\"format\":1", "\"format\":3", "newer format 3"),
         ("\"tree\":{", "\"tree\":{\"more\":0,", "damaged"),
     ] {
         fs::write(&manifest, text.replacen(from, to, 1)).unwrap();
@@ -252,22 +253,118 @@ fn a_full_disk_loses_nothing() {
     for _ in 0..2 {
         let full = finish(in_shell("ulimit -f 100", &args), b"");
         assert!(full.code == 2 && full.err.contains("cannot write the job"), "{}", full.err);
-        assert_eq!(run(&[&args[..], &["--state-limit", "1"]].concat(), "").code, 3);
+        assert_eq!(run(&[&args[..], &["--state-limit", "50000"]].concat(), "").code, 3);
     }
     assert_eq!(run(&args, "").out.trim(), TILINGS);
 }
 
 /// A copy of one of the half-done jobs that are kept in format 1.
 fn stored_job(folders: &Folders, name: &str) -> String {
+    stored_in_format(1, folders, name)
+}
+
+fn stored_in_format(format: u32, folders: &Folders, name: &str) -> String {
     let folder = folders.path(name);
     fs::create_dir(&folder).unwrap();
-    for entry in fs::read_dir(root().join("crates/unriddle-cli/tests/jobs-format-1").join(name))
-        .unwrap()
-        .flatten()
-    {
+    let stored = root().join(format!("crates/unriddle-cli/tests/jobs-format-{format}/{name}"));
+    for entry in fs::read_dir(stored).unwrap().flatten() {
         fs::copy(entry.path(), Path::new(&folder).join(entry.file_name())).unwrap();
     }
     folder
+}
+
+fn folder_bytes(folder: &str) -> u64 {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len()).sum()
+}
+
+fn manifest(folder: &str) -> Value {
+    serde_json::from_slice(&fs::read(Path::new(folder).join("job.json")).unwrap()).unwrap()
+}
+
+/// A tree as deep as it has items. At most one takes its second option, so there is one solution
+/// more than there are items.
+fn ladder(items: usize) -> String {
+    let names: Vec<_> = (0..items).map(|item| format!("r{item}")).collect();
+    names.iter().fold(names.join(" ") + " | s\n", |text, name| format!("{text}{name}\n{name} s\n"))
+}
+
+#[test]
+fn splitting_obeys_the_limits_and_comes_out_the_same_however_it_is_stopped() {
+    for (args, input) in [(&["count", QUEENS][..], ""), (&["solve"], CRATES)] {
+        let folders = Folders::new();
+        let [whole, pieced] = ["whole", "pieced"].map(|name| folders.path(name));
+        let work = |folder: &str, limit: &[&str]| {
+            object(&[args, &["--job", folder], limit].concat(), input)
+        };
+        assert_eq!(work(&pieced, &["--time-limit", "0s"])["reason"], "time");
+        let mut states = Vec::new();
+        while !Path::new(&pieced).join("job.json").exists() && states.len() < 100 {
+            let said = work(&pieced, &["--state-limit", "150", "--threads", "1"]);
+            states.push(said["stats"]["states"].as_u64().unwrap());
+        }
+        assert!(states.len() > 2 && states[..2] == [150, 300], "{states:?}");
+        let finished = work(&whole, &[]);
+        assert_eq!(verdict(&merge(&[pieced, whole], "json").objects()[0]), verdict(&finished));
+    }
+}
+
+#[test]
+fn a_deep_search_is_stored_in_step_with_its_depth() {
+    const DEPTH: usize = 5000;
+    let (folders, input) = (Folders::new(), coins(DEPTH));
+    let folder = folders.path("job");
+    let limits = ["--state-limit", "30000", "--memory-limit", "8MiB", "--threads", "1"];
+    let args = [&["count", "--job", &folder, "--algorithm", "cells"], &limits[..]].concat();
+    let counts = [(); 2].map(|()| {
+        let said = object(&args, &input);
+        assert_eq!(said["reason"], "states");
+        said["count"].as_str().unwrap().parse::<u64>().unwrap()
+    });
+    assert!(0 < counts[0] && counts[0] < counts[1], "{counts:?}");
+    // A part for each depth would name half the square of it.
+    assert!(folder_bytes(&folder) < (DEPTH * DEPTH / 10) as u64);
+}
+
+#[test]
+fn a_job_s_count_may_pass_128_bits() {
+    let folders = Folders::new();
+    let batch = coins(130) + "| end of problem\n" + &coins(2);
+    let args = ["count", "--kind", "cover", "--job", &folders.path("batch")];
+    for _ in 0..2 {
+        assert_eq!(objects(&args, &batch)[0]["count"], TWO_TO_THE_130);
+    }
+    let folder = stored_in_format(2, &folders, "big");
+    let said = object(&["count", "--job", &folder], coins(130));
+    assert_eq!((&said["status"], &said["count"]), (&json!("counted"), &json!(TWO_TO_THE_130)));
+}
+
+#[test]
+fn jobs_in_format_2_still_finish() {
+    let folders = Folders::new();
+    let finish = |name: &str, args: &[&str], input: &str| {
+        object(&[args, &["--job", &stored_in_format(2, &folders, name)]].concat(), input)
+    };
+    assert_eq!(finish("path", &["count"], &ladder(100))["count"], "101");
+    assert_eq!(finish("splitting", &["count", QUEENS], "")["count"], "92");
+}
+
+#[test]
+fn a_job_in_format_1_moves_to_format_2_when_it_first_stores_a_path() {
+    let folders = Folders::new();
+    let folder = stored_job(&folders, "deep");
+    let count = |states| {
+        let args = ["count", "--job", &folder, "--algorithm", "cells", "--state-limit", states];
+        object(&args, ladder(100))
+    };
+    assert_eq!(
+        (&count("5")["status"], &manifest(&folder)["format"]),
+        (&json!("stopped"), &json!(1))
+    );
+    assert_eq!(
+        (&count("300")["status"], &manifest(&folder)["format"]),
+        (&json!("stopped"), &json!(2))
+    );
+    assert_eq!(count("none")["count"], "101");
 }
 
 #[test]

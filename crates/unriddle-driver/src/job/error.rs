@@ -7,7 +7,7 @@ use unriddle::Stop;
 pub enum JobError {
     /// The input, the request or the folder is at fault, as the message says.
     Refused(String),
-    /// A limit ended the reading or the splitting, so nothing was stored.
+    /// A limit ended the reading, so nothing was stored.
     Stopped(Stop),
 }
 

@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
+use unriddle_kit::dynamic::Part;
 
-use super::error::JobError;
 use super::ledger::{RootRecord, Tally};
 use super::spec::{JobInput, JobSpec};
 
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 const MANIFEST: &str = "job.json";
 /// A record's line begins with this, sixteen hexadecimal digits and `",`.
 const CHECK_KEY: &str = "{\"check\":\"";
@@ -26,7 +26,7 @@ const CHECK_DIGITS: usize = 16;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 const LOOK_INTERVAL: Duration = Duration::from_secs(5);
 
-fn digest(parts: &[&str]) -> String {
+pub(super) fn digest(parts: &[&str]) -> String {
     let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -43,22 +43,29 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    pub fn new(input: &JobInput, model: String, split: Tally) -> Self {
-        let model_digest = digest(&[&model]);
-        let split_digest = split_digest(&model_digest, &split);
+    pub fn new(input: &JobInput, model: &str, split: Tally) -> Self {
+        let model_digest = digest(&[model]);
+        let split_digest = split_digest(FORMAT, &model_digest, &split);
         Self { format: FORMAT, model_digest, split_digest, spec: input.spec.clone(), split }
+    }
+
+    fn into_text(self) -> String {
+        serde_json::to_string(&self).unwrap_or_default() + "\n"
     }
 }
 
-/// It leaves out the time that splitting took, so that shards which split apart agree on it.
-fn split_digest(model_digest: &str, split: &Tally) -> String {
-    // Format 1 has a `null` in the third place.
-    let content = (split.count.to_string(), &split.best, (), &split.rest);
+/// It leaves out what depends on the limits, so that shards which split apart agree on it: the time
+/// that splitting took, and from format 2 on the solution that it found.
+fn split_digest(format: u64, model_digest: &str, split: &Tally) -> String {
+    let best = split.best.as_ref().filter(|_| format == 1);
+    // The third place has always been `null`.
+    let content = (split.count.to_string(), best, (), &split.rest);
     digest(&[model_digest, &serde_json::to_string(&content).unwrap_or_default()])
 }
 
 pub(super) struct Folder {
     path: PathBuf,
+    format: u64,
     split_digest: String,
     /// What sets this process's files apart.
     writer: String,
@@ -70,34 +77,36 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// Opens a job's folder, after storing the manifest from `create` if it has none.
-    pub fn open(
-        path: &Path,
-        create: impl FnOnce() -> Result<Manifest, JobError>,
-    ) -> Result<(Self, Manifest), JobError> {
-        let manifest_path = path.join(MANIFEST);
-        if !manifest_path.exists() {
-            fs::create_dir_all(path).map_err(|error| unwritable(path, &error))?;
-            let text = serde_json::to_string(&create()?).map_err(|error| error.to_string())? + "\n";
-            // If another process has been first, its file stands.
-            let stored = draft(path, &text).and_then(|draft| {
-                match draft.persist_noclobber(&manifest_path) {
-                    Err(failed) if !manifest_path.exists() => {
-                        Ok(failed.file.persist(&manifest_path).map(drop)?)
-                    }
-                    _ => Ok(()),
-                }
-            });
-            stored.map_err(|error| unwritable(path, &error))?;
-        }
-        Ok(Self::existing(path)?)
+    pub fn has_job(path: &Path) -> bool {
+        path.join(MANIFEST).exists()
+    }
+
+    /// Stores a manifest. If another process has been first, its file stands.
+    pub fn create(path: &Path, manifest: Manifest) -> Result<(), String> {
+        let (file, text) = (path.join(MANIFEST), manifest.into_text());
+        let stored = draft(path, &text).and_then(|draft| match draft.persist_noclobber(&file) {
+            Err(failed) if !file.exists() => Ok(failed.file.persist(&file).map(drop)?),
+            _ => Ok(()),
+        });
+        stored.map_err(|error| unwritable(path, &error))
+    }
+
+    /// Marks a folder of format 1 as one that the release which made it cannot read. A count's
+    /// digests are the same in both formats, so its records stay good.
+    fn upgrade(&mut self) -> Result<(), String> {
+        let text = Manifest { format: FORMAT, ..Self::existing(&self.path)?.1 }.into_text();
+        let stored =
+            draft(&self.path, &text).and_then(|draft| Ok(draft.persist(self.path.join(MANIFEST))?));
+        stored.map_err(|error| unwritable(&self.path, &error))?;
+        self.format = FORMAT;
+        Ok(())
     }
 
     pub fn existing(path: &Path) -> Result<(Self, Manifest), String> {
         let file = path.join(MANIFEST);
         let text = fs::read_to_string(&file).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
-                format!("{}: this is no job's folder: it has no {MANIFEST}", path.display())
+                format!("{}: this is no job's folder, or its job is yet to be split: it has no {MANIFEST}", path.display())
             }
             _ => format!("{}: cannot read: {error}", file.display()),
         })?;
@@ -113,21 +122,24 @@ impl Folder {
             .format
             .as_u64()
         {
-            Some(FORMAT) => {}
-            Some(newer @ FORMAT..) => {
+            Some(1..=FORMAT) => {}
+            Some(newer @ 1..) if newer > FORMAT => {
                 let path = path.display();
                 return Err(format!(
-                    "{path}: the job is in the newer format {newer}, and this unriddle reads format {FORMAT}"
+                    "{path}: the job is in the newer format {newer}, and this unriddle reads up to format {FORMAT}"
                 ));
             }
             _ => return Err(damaged(&"its format is unknown")),
         }
         let manifest: Manifest = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
-        if manifest.split_digest != split_digest(&manifest.model_digest, &manifest.split) {
+        if manifest.split_digest
+            != split_digest(manifest.format, &manifest.model_digest, &manifest.split)
+        {
             return Err(damaged(&"its parts do not match their digest"));
         }
         let folder = Self {
             path: path.to_owned(),
+            format: manifest.format,
             split_digest: manifest.split_digest.clone(),
             writer: writer_name().map_err(|error| unwritable(path, &error))?,
             log: None,
@@ -254,7 +266,14 @@ impl Folder {
     /// Flushes the log to the disk, and replaces this process's file of unfinished roots.
     pub fn checkpoint(&mut self, begun: impl Iterator<Item = RootRecord>) -> Result<(), String> {
         let start = Instant::now();
-        let text: String = begun.map(|record| self.line(&record)).collect();
+        let (mut text, mut has_path) = (String::new(), false);
+        for record in begun {
+            has_path |= record.tally.rest.iter().any(Part::has_path);
+            text += &self.line(&record);
+        }
+        if has_path && self.format == 1 {
+            self.upgrade()?;
+        }
         self.store_open(&text).map_err(|error| unwritable(&self.path, &error))?;
         self.next_checkpoint = Instant::now() + CHECKPOINT_INTERVAL.max(start.elapsed() * 100);
         Ok(())
@@ -281,7 +300,8 @@ fn writer_name() -> io::Result<String> {
 }
 
 /// A file in the folder that holds the text durably, and is removed unless it is given a name.
-fn draft(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
+pub(super) fn draft(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
     // `File::create_new` gives the usual permissions, so that others can share the folder.
     let mut file = tempfile::Builder::new()
         .prefix("draft-")
@@ -292,7 +312,7 @@ fn draft(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> String {
+pub(super) fn unwritable(path: &Path, error: &io::Error) -> String {
     format!(
         "{}: cannot write the job: {error}; what is stored stays good, and the same command goes on",
         path.display()

@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use unriddle::cover::BigUint;
 use unriddle_kit::dynamic::Part;
 
 use crate::report::{Report, decimal};
+
+/// Each part of a deep search is long, so they are not multiplied beyond need.
+const ENOUGH_WAITING: usize = 8;
 
 /// One of several equal shares of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +51,7 @@ pub(super) struct Best {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     #[serde(with = "decimal")]
-    pub count: u128,
+    pub count: BigUint,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub best: Option<Best>,
     /// For a range of a batch, one for each puzzle.
@@ -61,13 +65,11 @@ pub(super) struct Tally {
 
 impl Tally {
     /// Adds the results of other work; not what that has left.
-    pub fn add(&mut self, other: &Self) -> Result<(), String> {
-        self.count =
-            self.count.checked_add(other.count).ok_or("the count does not fit in 128 bits")?;
+    pub fn add(&mut self, other: &Self) {
+        self.count += &other.count;
         self.best = self.best.take().into_iter().chain(other.best.clone()).min();
         self.states = self.states.saturating_add(other.states);
         self.microseconds = self.microseconds.saturating_add(other.microseconds);
-        Ok(())
     }
 
     /// Of two tallies of one root, the greater has got further.
@@ -88,6 +90,15 @@ impl Tally {
     }
 }
 
+/// The splitting of a job, as far as it has got.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Splitting {
+    /// Once it is finished, `rest` holds the roots.
+    pub tally: Tally,
+    /// Until then, the engine's own note of where it stopped.
+    pub paused: Option<String>,
+}
+
 /// All that is known of one root.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct RootRecord {
@@ -102,6 +113,8 @@ pub struct Assignment {
     pub(super) root: usize,
     pub(super) ticket: u64,
     pub(super) part: Part,
+    /// Whether so few parts are waiting that workers might stand idle.
+    pub(super) wants_more: bool,
 }
 
 /// What a worker made of an assignment.
@@ -159,7 +172,7 @@ impl Ledger {
     pub fn absorb(&mut self, record: RootRecord) -> Result<(), String> {
         self.learn_cost(&record)?;
         // A record that loses may still hold the cheapest solution.
-        self.split.best = self.split.best.take().into_iter().chain(record.tally.best.clone()).min();
+        self.adopt(record.tally.best.clone());
         let known = &mut self.roots[record.part];
         if known.rest.is_empty()
             && record.tally.rest.is_empty()
@@ -173,18 +186,23 @@ impl Ledger {
         Ok(())
     }
 
+    /// Takes a solution from elsewhere, if it is the cheapest.
+    pub fn adopt(&mut self, best: Option<Best>) {
+        self.note_best(best.as_ref());
+        self.split.best = self.split.best.take().into_iter().chain(best).min();
+    }
+
     /// Keeps the solution of a stored record, so that no dearer one is looked for.
     pub fn learn_cost(&mut self, record: &RootRecord) -> Result<(), String> {
         self.roots
             .get(record.part)
             .ok_or_else(|| format!("the job has no part {}", record.part))?;
-        self.note_best(&record.tally);
+        self.note_best(record.tally.best.as_ref());
         Ok(())
     }
 
-    fn note_best(&mut self, tally: &Tally) {
-        self.upper_bound =
-            self.upper_bound.into_iter().chain(tally.best.as_ref().map(|best| best.cost)).min();
+    fn note_best(&mut self, best: Option<&Best>) {
+        self.upper_bound = self.upper_bound.into_iter().chain(best.map(|best| best.cost)).min();
     }
 
     pub fn enqueue(&mut self, shard: Option<Shard>) {
@@ -219,10 +237,11 @@ impl Ledger {
     pub fn take(&mut self) -> Option<Assignment> {
         self.queue.first().filter(|(lower_bound, ..)| self.matters(*lower_bound))?;
         let (_, root, Reverse(ticket)) = self.queue.pop_first()?;
-        Some(Assignment { root, ticket, part: self.open[&(root, ticket)].clone() })
+        let part = self.open[&(root, ticket)].clone();
+        Some(Assignment { root, ticket, part, wants_more: self.queue.len() < ENOUGH_WAITING })
     }
 
-    pub fn give_back(&mut self, Assignment { root, ticket, part }: Assignment) {
+    pub fn give_back(&mut self, Assignment { root, ticket, part, .. }: Assignment) {
         if self.open.contains_key(&(root, ticket)) {
             self.queue.insert((part.lower_bound, root, Reverse(ticket)));
         }
@@ -233,32 +252,27 @@ impl Ledger {
     }
 
     /// Enters a finding, and gives its root if that is now finished.
-    pub fn settle(
-        &mut self,
-        Finding { root, ticket, tally }: Finding,
-    ) -> Result<Option<usize>, String> {
-        if !self.open.contains_key(&(root, ticket)) {
-            return Ok(None);
-        }
-        self.note_best(&tally);
+    pub fn settle(&mut self, Finding { root, ticket, tally }: Finding) -> Option<usize> {
+        self.open.get(&(root, ticket))?;
+        self.note_best(tally.best.as_ref());
         let rest = if self.is_batch {
             // A range is not taken up where it stopped but done again, and not in this run.
             let known = self.record(root).tally;
             self.roots[root] = if tally.advance() > known.advance() { tally } else { known };
             std::mem::take(&mut self.roots[root].rest)
         } else {
-            self.roots[root].add(&tally)?;
+            self.roots[root].add(&tally);
             tally.rest
         };
         self.open.remove(&(root, ticket));
         self.reopen(root, rest, !self.is_batch);
         if self.open_parts(root).next().is_some() {
             self.begun.insert(root);
-            return Ok(None);
+            return None;
         }
         self.begun.remove(&root);
         self.progress.0 += 1;
-        Ok(Some(root))
+        Some(root)
     }
 
     pub fn open_parts(&self, root: usize) -> impl Iterator<Item = &Part> {

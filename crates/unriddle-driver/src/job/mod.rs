@@ -11,6 +11,7 @@ mod ledger;
 mod result;
 mod run;
 mod spec;
+mod splitting;
 mod state;
 mod worker;
 

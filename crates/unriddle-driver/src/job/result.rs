@@ -40,21 +40,17 @@ pub(super) fn verdicts(
     };
     let missing: Vec<_> = roots.clone().filter(is_missing).collect();
     let (mut total, item) = (ledger.split.clone(), &input.items[0]);
-    if let Err(error) = roots.clone().try_for_each(|root| total.add(&ledger.roots[root])) {
-        return listen(item, Verdict::invalid(error));
-    }
+    roots.clone().for_each(|root| total.add(&ledger.roots[root]));
     let mut said = verdict(match shard {
         Some(_) if missing.is_empty() => Evidence::ShardDone,
         _ if input.is_count() => {
             let end = if missing.is_empty() { Ending::Exhausted } else { unfinished.clone() };
-            Evidence::Search(Search {
-                solutions: total.count,
-                ..Search::new(Goal::Unique, None, end)
-            })
+            Evidence::Search(Search::new(Goal::Unique, None, end))
         }
         Some(_) => nothing(unfinished),
         None => proof(ledger, item, &total, unfinished),
     });
+    said.set_count(&total.count);
     said.missing = (!missing.is_empty()).then(|| describe(&missing, roots.count()));
     let mut stats = Stats::default();
     (stats.states, stats.elapsed) = (total.states, Duration::from_micros(total.microseconds));

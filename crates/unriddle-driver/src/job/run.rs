@@ -28,9 +28,12 @@ impl Job {
         request: &Request,
         watch: &(dyn Fn(f64) + Sync),
     ) -> Result<Option<Stop>, String> {
-        let (worker, started) = (Worker::new(input, request)?, Instant::now());
-        let (shared, changed) =
-            (Mutex::new(Shared { job: self, states: 0, out: 0, end: Ok(None) }), Condvar::new());
+        let (started, opening) = (Instant::now(), self.spent().clone());
+        let worker = Worker::new(input, request)?;
+        let (shared, changed) = (
+            Mutex::new(Shared { job: self, states: opening.states, out: 0, end: Ok(None) }),
+            Condvar::new(),
+        );
         let work = || {
             let mut state = shared.lock();
             while state.end == Ok(None) {
@@ -42,7 +45,7 @@ impl Job {
                     continue;
                 };
                 let mut spent = Stats::default();
-                (spent.states, spent.elapsed) = (state.states, started.elapsed());
+                (spent.states, spent.elapsed) = (state.states, opening.elapsed + started.elapsed());
                 state.out += 1;
                 drop(state);
                 let worked = worker.work(&assignment, &spent);

@@ -92,7 +92,8 @@ impl JobSpec {
         request: &Request,
     ) -> Result<Self, JobError> {
         let asked = match request.question {
-            Question::Solve { wanted: Wanted::All(_), .. } | Question::Count { max: Some(_) } => {
+            Question::Solve { wanted: Wanted::All(_) | Wanted::Sample(_), .. }
+            | Question::Count { max: Some(_) } => {
                 return Err("a job cannot list solutions, or stop at a number of them"
                     .to_owned()
                     .into());

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use unriddle::cover::BigUint;
 use unriddle::{Limits, Stats, Stop};
 use unriddle_kit::Parts;
 use unriddle_kit::dynamic::{AnyPuzzle, KindRef, Part, Worked};
 
-use super::error::JobError;
-use super::ledger::{Assignment, Best, Finding, Tally};
+use super::ledger::{Assignment, Best, Finding, Splitting, Tally};
 use super::spec::JobInput;
 use crate::report::Report;
 use crate::request::Request;
@@ -72,9 +72,12 @@ impl<'a> Worker<'a> {
         self.input.spec.model(self.divided.as_ref().and_then(|it| it.parts.model.as_deref()))
     }
 
-    /// Splits the job. That is a fixed amount of work, which must come out the same everywhere and
-    /// cannot be resumed, so the limits on time and states do not apply to it.
-    pub(super) fn split(&self) -> Result<Tally, JobError> {
+    /// Splits the job, or goes on with that, within what `spent` has left of the limits.
+    pub(super) fn split(
+        &self,
+        earlier: Splitting,
+        spent: &Stats,
+    ) -> Result<(Splitting, Option<Stop>), String> {
         let Some(divided) = &self.divided else {
             let items = &self.input.items;
             let is_quick = self.input.request().batch_wanted().is_some()
@@ -83,17 +86,23 @@ impl<'a> Worker<'a> {
                 if is_quick { (items.len() / FEWEST_RANGES).clamp(1, LONGEST_RANGE) } else { 1 };
             let span = |from: usize| Span { from, before: items.len().min(from + length) };
             let part = |from| Part { tree: serde_json::json!(span(from)), lower_bound: None };
-            return Ok(Tally {
-                rest: (0..items.len()).step_by(length).map(part).collect(),
-                ..Tally::default()
-            });
+            let rest = (0..items.len()).step_by(length).map(part).collect();
+            return Ok((
+                Splitting { tally: Tally { rest, ..Tally::default() }, paused: None },
+                None,
+            ));
         };
-        let limits = self.request.limits.clone().time(Duration::MAX).states(u64::MAX);
+        let limits = self.request.limits.after(spent);
         let roots = if self.input.is_count() { COUNT_ROOTS } else { PROOF_ROOTS };
-        match divided.parts.search.split(roots, limits) {
-            Worked { stop: Some(stop), .. } => Err(JobError::Stopped(stop)),
-            worked => Ok(divided.tally(worked)?),
+        let mut worked =
+            divided.parts.search.continue_split(earlier.paused.as_deref(), roots, limits);
+        if let Some(Stop::Failed(failure)) = &worked.stop {
+            return Err(failure.to_string());
         }
+        let (paused, stop) = (worked.paused.take(), worked.stop.take());
+        let mut tally = divided.tally(worked)?;
+        tally.add(&earlier.tally);
+        Ok((Splitting { tally, paused }, stop))
     }
 
     /// Works on an assignment for a short while, within what `spent` has left of the limits. The
@@ -104,7 +113,7 @@ impl<'a> Worker<'a> {
         spent: &Stats,
     ) -> Result<(Finding, Option<Stop>), String> {
         let (tally, stop) = match &self.divided {
-            Some(divided) => divided.work(&assignment.part, self.request.limits.after(spent))?,
+            Some(divided) => divided.work(assignment, self.request.limits.after(spent))?,
             None => (
                 self.work_on_range(&assignment.part)?,
                 self.request.limits.is_cancelled().then_some(Stop::Cancelled),
@@ -152,7 +161,12 @@ fn could_go_further(verdict: &Verdict) -> bool {
 }
 
 impl Divided<'_> {
-    fn work(&self, part: &Part, limits: Limits) -> Result<(Tally, Option<Stop>), String> {
+    fn work(
+        &self,
+        assignment: &Assignment,
+        limits: Limits,
+    ) -> Result<(Tally, Option<Stop>), String> {
+        let part = &assignment.part;
         let (mut spent, mut slice) = (Stats::default(), SLICE);
         loop {
             let limits = limits.after(&spent);
@@ -163,12 +177,19 @@ impl Divided<'_> {
             // A part that takes longer than a slice to set up gets a longer one.
             if is_slice_over
                 && worked.rest == std::slice::from_ref(part)
-                && worked.count == 0
+                && worked.count == BigUint::ZERO
                 && worked.best.is_none()
             {
                 spent.add(&worked.stats);
                 slice *= 2;
                 continue;
+            }
+            if is_slice_over
+                && assignment.wants_more
+                && let [rest] = &mut worked.rest[..]
+            {
+                let share = self.parts.search.split_off(rest);
+                worked.rest.extend(share);
             }
             let stop = worked.stop.take().filter(|_| !is_slice_over);
             return Ok((self.tally(worked)?, stop));

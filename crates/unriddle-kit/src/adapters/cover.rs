@@ -14,6 +14,7 @@ use crate::check::{Check, Violation};
 use crate::context::Context;
 use crate::formats::Formats;
 use crate::hint::{HintEnd, Step};
+use crate::info::Goal;
 use crate::kind::{Kind, KindBuilder};
 use crate::parts::Parts;
 use crate::table::Rules;
@@ -21,7 +22,8 @@ use crate::text::{Fault, excerpt};
 
 /// A puzzle that is an exact cover. Register it with [`Kind::cover`].
 ///
-/// The kit supplies the notation of answers, a checker, counts, hints and jobs. With
+/// The kit supplies the notation of answers, a checker, counts, samples, hints and jobs, and if the
+/// options have costs it looks for the cheapest cover. With
 /// [`DrawState`] of `[Self::Option]` it supplies pictures too.
 pub trait CoverPuzzle: Formats {
     /// What is to be covered. The checker's messages name it.
@@ -107,6 +109,14 @@ impl<I: Debug, O: Display + Clone + Send + Sync> Cover<I, O> {
         names.judge(&self.problem, options, is_whole)
     }
 
+    fn check(&self, options: &[OptionId]) -> Check {
+        let mut check = Check::new(self.violations(options, true));
+        if self.problem.has_costs() && check.violations.is_empty() {
+            check.cost = Some(options.iter().map(|&option| self.problem.cost(option)).sum());
+        }
+        check
+    }
+
     fn solver(&self, algorithm: Option<CoverAlgorithm>) -> Solver<O> {
         Solver::new(&self.problem).algorithm(CoverAlgorithm::in_engine(algorithm))
     }
@@ -120,6 +130,12 @@ crate::named! {
         Cells = "cells",
         /// Bitsets.
         Bits = "bits",
+        /// Dancing cells, with branching that learns.
+        Weighted = "weighted",
+        /// Dynamic programming, for counts, samples and least costs.
+        Layers = "layers",
+        /// Clause learning.
+        Clauses = "clauses",
     }
 }
 
@@ -130,6 +146,9 @@ impl CoverAlgorithm {
             None => cover::Algorithm::Auto,
             Some(Self::Cells) => cover::Algorithm::Cells,
             Some(Self::Bits) => cover::Algorithm::Bits,
+            Some(Self::Weighted) => cover::Algorithm::Weighted,
+            Some(Self::Layers) => cover::Algorithm::Layers,
+            Some(Self::Clauses) => cover::Algorithm::Clauses,
         }
     }
 }
@@ -141,7 +160,7 @@ impl Kind {
             parse_answer: |puzzle, text| puzzle.cover().parse(text),
             write_answer: |puzzle, options| puzzle.cover().write(options),
             present: |puzzle, options| puzzle.cover().write(options),
-            check: |puzzle, options| Check::new(puzzle.cover().violations(options, true)),
+            check: |puzzle, options| puzzle.cover().check(options),
             solve: |puzzle, cx| {
                 cx.run(puzzle.cover().solver(cx.algorithm()), |cover| cover.ids().to_vec())
             },
@@ -150,6 +169,10 @@ impl Kind {
             let (first, second) = (BTreeSet::from_iter(first), BTreeSet::from_iter(second));
             first.symmetric_difference(&second).map(|&&id| puzzle.cover().name(id)).collect()
         };
+        kind.table.goal = |puzzle| match P::INFO.goal {
+            Goal::Unique if puzzle.cover().problem.has_costs() => Goal::Cheapest("cost units"),
+            goal => goal,
+        };
         kind.table.hint = Some(hint);
         kind.table.parts = Some(|puzzle, cx| {
             let (cover, algorithm) = (puzzle.cover(), cx.algorithm());
@@ -157,7 +180,7 @@ impl Kind {
             let model = write_dlx(&cover.problem, Some(P::INFO.name), name, |it| it.to_string());
             Ok(Parts::cover(model, move || cover.solver(algorithm)))
         });
-        kind.algorithms::<CoverAlgorithm>()
+        kind.algorithms::<CoverAlgorithm>().sample()
     }
 }
 

@@ -10,9 +10,6 @@ use crate::check::Violation;
 use crate::parts::{Divisible, Part, Parts, Worked};
 use crate::text::title_line;
 
-/// A remainder can name a number of options that is the square of the search's depth.
-const MAX_NAMED: usize = 1 << 24;
-
 /// How messages and files name the parts of an exact-cover problem.
 #[derive(Clone, Copy)]
 pub struct CoverNames<'a> {
@@ -99,7 +96,7 @@ impl CoverNames<'_> {
     }
 }
 
-/// A problem in Knuth's DLX format. Its last line is the comment `| end of problem`, so it reads
+/// A problem in Knuth's DLX format, with any costs as in his DLX5. Its last line is the comment `| end of problem`, so it reads
 /// back also where several follow one another.
 ///
 /// `name` gives each item a name of its own, and `colour` each colour. Neither may be empty or hold
@@ -133,6 +130,9 @@ pub fn write_dlx<I, O>(
             if let Some(tint) = tint {
                 let _ = write!(text, ":{}", colour(tint));
             }
+        }
+        if problem.has_costs() {
+            let _ = write!(text, " |{}", problem.cost(option));
         }
         text.push('\n');
     }
@@ -169,37 +169,45 @@ where
     O: Clone + Send + Sync,
     H: Hook<O>,
 {
-    fn split(&self, parts: usize, limits: Limits) -> Worked {
-        let mut solver = self.0().limits(limits);
-        let (parts, stop) = match solver.split(parts) {
-            Ok(parts) => (parts, None),
-            Err(stop) => (solver.remainder().collect(), Some(stop)),
-        };
-        let rest = parts.iter().map(stored).collect();
-        Worked { rest, stop, stats: solver.stats(), ..Worked::default() }
+    fn continue_split(&self, paused: Option<&str>, parts: usize, limits: Limits) -> Worked {
+        let split = paused.and_then(|paused| serde_json::from_str(paused).ok());
+        let (mut split, mut solver) = (split.unwrap_or_default(), self.0().limits(limits));
+        let parts = solver.continue_split(&mut split, parts);
+        let worked = Worked { stats: solver.stats(), ..Worked::default() };
+        match parts {
+            Ok(parts) => Worked { rest: parts.iter().map(stored).collect(), ..worked },
+            Err(stop) => {
+                Worked { stop: Some(stop), paused: serde_json::to_string(&split).ok(), ..worked }
+            }
+        }
+    }
+
+    fn split_off(&self, part: &mut Part) -> Option<Part> {
+        let mut rest: cover::Part = serde::Deserialize::deserialize(&part.tree).ok()?;
+        let share = rest.split_off()?;
+        *part = stored(&rest);
+        Some(stored(&share))
     }
 
     fn work(&self, part: &Part, limits: Limits) -> Result<Worked, String> {
         let tree = serde::Deserialize::deserialize(&part.tree)
             .map_err(|error| format!("the part is not one of an exact cover: {error}"))?;
         let mut solver = self.0().limits(limits).threads(1).part(&tree);
-        let stop = solver.count_solutions().err();
-        if let Some(Stop::Failed(failure)) = &stop {
-            return Err(match failure.downcast_ref::<ModelError>() {
+        let counted = solver.count_big();
+        let worked = Worked { stats: solver.stats(), ..Worked::default() };
+        match counted {
+            Ok(count) => Ok(Worked { count, ..worked }),
+            Err(Stop::Failed(failure)) => Err(match failure.downcast_ref::<ModelError>() {
                 Some(error) => format!("the part is not of this puzzle: {error}"),
                 None => failure.to_string(),
-            });
-        }
-        let mut worked = Worked { stop, stats: solver.stats(), ..Worked::default() };
-        let mut named = 0;
-        for rest in solver.remainder() {
-            named += rest.forced().len() + rest.excluded().len();
-            if named > MAX_NAMED {
-                return Ok(Worked { rest: vec![part.clone()], stop: Some(Stop::Memory), ..worked });
+            }),
+            Err(stop) => {
+                // The deepest first, so that the open parts all lie along one path.
+                let rest = solver.checkpoint().iter().rev().map(stored).collect();
+                let count = solver.solutions_found().into();
+                Ok(Worked { count, rest, stop: Some(stop), ..worked })
             }
-            worked.rest.push(stored(&rest));
         }
-        Ok(Worked { count: solver.solutions_found(), ..worked })
     }
 }
 

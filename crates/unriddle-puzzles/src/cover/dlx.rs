@@ -1,6 +1,7 @@
 //! Reading Knuth's DLX format: a line of items, then a line for each option.
 
 use hashbrown::{HashMap, HashSet};
+use unriddle::cover::ModelError;
 use unriddle_kit::text::{Fault, Lines, Sample, excerpt};
 use unriddle_kit::{Confidence, Entry};
 
@@ -112,12 +113,19 @@ impl Reading {
     }
 
     fn option(&mut self, line: &str) -> Result<(), String> {
-        let (mut plain, mut coloured) = (Vec::new(), Vec::new());
-        // Among more words than there are items, one is unknown or repeated.
-        for word in line.split_whitespace().take(self.cover.names.len() + 1) {
+        let (mut plain, mut coloured, mut cost) = (Vec::new(), Vec::new(), None);
+        for word in line.split_whitespace() {
+            if word.contains('|') {
+                cost = Some(add_cost(cost.unwrap_or(0), word)?);
+                continue;
+            }
+            // Among more words than there are items, one is unknown or repeated.
+            if plain.len() + coloured.len() > self.cover.names.len() {
+                break;
+            }
             match word.split_once(':') {
                 None => plain.push(word),
-                Some((_, colour)) if colour.is_empty() || colour.contains([':', '|']) => {
+                Some((_, colour)) if colour.is_empty() || colour.contains(':') => {
                     return Err(format!(
                         "{} is not written `name` or `name:colour`",
                         excerpt(word)
@@ -132,8 +140,23 @@ impl Reading {
                 }
             }
         }
-        self.cover.add(&plain, &coloured)
+        self.cover.add(&plain, &coloured)?;
+        cost.map_or(Ok(()), |cost| self.cover.set_last_cost(cost))
     }
+}
+
+/// Adds a word such as `|12` to the cost of its option.
+fn add_cost(cost: u64, word: &str) -> Result<u64, String> {
+    let is_number =
+        |digits: &&str| !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit());
+    let digits = word.strip_prefix('|').filter(is_number).ok_or_else(|| {
+        format!(
+            "{} is not a cost: that is a word of `|` and a whole number, as in `a b |12`",
+            excerpt(word)
+        )
+    })?;
+    let sum = digits.parse().ok().and_then(|more| cost.checked_add(more));
+    sum.ok_or_else(|| ModelError::CostOverflow.to_string())
 }
 
 fn looks_like_bounds(text: &str) -> bool {

@@ -14,5 +14,5 @@ mod write;
 use unriddle_kit::{CoverAlgorithm, Kind};
 
 pub fn kind() -> Kind {
-    Kind::of::<puzzle::Cover>().algorithms::<CoverAlgorithm>().draw().split().into()
+    Kind::of::<puzzle::Cover>().algorithms::<CoverAlgorithm>().draw().split().sample().into()
 }

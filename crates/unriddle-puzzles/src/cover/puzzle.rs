@@ -70,6 +70,12 @@ impl Cover {
         })
     }
 
+    /// Sets the cost of the option that was added last.
+    pub fn set_last_cost(&mut self, cost: u64) -> Result<(), String> {
+        let option = OptionId::new(self.problem.options().len() - 1);
+        self.problem.set_cost(option, cost).map_err(|error| error.to_string())
+    }
+
     /// An option as its line of DLX.
     pub fn describe(&self, option: OptionId) -> String {
         let describe = |(item, colour): (ItemId, Option<u32>)| match colour {
@@ -78,7 +84,8 @@ impl Cover {
                 format!("{}:{}", self.names[item.index()], self.colours[colour as usize])
             }
         };
-        self.problem.uses(option).map(describe).collect::<Vec<_>>().join(" ")
+        let cost = self.problem.has_costs().then(|| format!("|{}", self.problem.cost(option)));
+        self.problem.uses(option).map(describe).chain(cost).collect::<Vec<_>>().join(" ")
     }
 
     pub fn has_primary(&self, option: OptionId) -> bool {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use unriddle::cover::{OptionId, Solver};
-use unriddle_kit::{Check, Context, CoverAlgorithm, Fault, Parts, Proof, Puzzle, Split, Stop};
+use unriddle_kit::{
+    Check, Context, CoverAlgorithm, Fault, Goal, Parts, Proof, Puzzle, Split, Stop,
+};
 
 use super::puzzle::Cover;
 use super::{answer, write};
@@ -26,7 +28,16 @@ impl Puzzle for Cover {
     }
 
     fn check(&self, numbers: &Vec<usize>) -> Check {
-        Check::new(answer::violations(self, numbers))
+        let mut check = Check::new(answer::violations(self, numbers));
+        if self.problem.has_costs() && check.violations.is_empty() {
+            let cost = |number: &usize| self.problem.cost(OptionId::new(number - 1));
+            check.cost = Some(numbers.iter().map(cost).sum());
+        }
+        check
+    }
+
+    fn goal(&self) -> Goal {
+        if self.problem.has_costs() { Goal::Cheapest("cost units") } else { Goal::Unique }
     }
 
     fn solve(&self, cx: &mut Context<Vec<usize>>) -> Result<Proof, Stop> {

@@ -158,7 +158,7 @@ fn parts_worked_in_short_runs_by_either_algorithm_add_up() {
     let (mut parts, mut count) = (divisibles[0].split(10, Limits::none()).rest, 0);
     while let Some(part) = parts.pop() {
         let worked = divisibles[parts.len() % 2].work(&part, brief.clone()).unwrap();
-        count += worked.count;
+        count += u128::try_from(worked.count).unwrap();
         parts.extend(worked.rest);
     }
     assert_eq!(count, 92);
@@ -191,4 +191,22 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_library_s_count_tells_of_an_overflow_and_has_the_digits() {
+    let items: Vec<_> = (0..128).map(|item| format!("item{item}")).collect();
+    let text = items.join(" ")
+        + &format!(
+            "
+{}",
+            items.join(
+                "
+"
+            )
+        )
+        .repeat(2);
+    let report = crate::count(&text, Limits::none()).remove(0);
+    assert_eq!((report.count, report.reason), (None, Some(crate::Reason::Overflow)));
+    assert_eq!(report.big_count.as_deref(), Some("340282366920938463463374607431768211456"));
 }

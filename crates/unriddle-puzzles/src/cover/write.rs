@@ -24,6 +24,9 @@ pub(super) fn matrix<O>(
             if problem.bounds(item.0).is_some() { "has a multiplicity" } else { "is secondary" };
         return Err(format!("item {} {rule}, and a matrix covers each item once", name(item)));
     }
+    if problem.has_costs() {
+        return Err("the options have costs, and a matrix has no place for them".to_owned());
+    }
     let (columns, rows) = (problem.items().len(), problem.options().len());
     if rows == 0 {
         return Err("the problem has no option, and a matrix needs a row".to_owned());

@@ -118,7 +118,7 @@ fn the_counts_of_parts_add_up_however_often_they_are_interrupted() {
         let (mut parts, mut count) = (divisible.split(4, Limits::none()).rest, 0);
         while let Some(part) = parts.pop() {
             let worked = divisible.work(&part, Limits::none().states(40)).unwrap();
-            count += worked.count;
+            count += u128::try_from(worked.count).unwrap();
             parts.extend(worked.rest);
         }
         assert_eq!(count, expected.len() as u128, "{board:?}");

@@ -6,33 +6,15 @@
 use std::sync::Arc;
 
 use super::OptionId;
-use super::matrix::{
-    CHUNK_BITS, CHUNK_WORDS, Matrix, StepCounter, filled, insert, members, remove, reserved,
-    try_with_capacity,
-};
+use super::masks::{CHUNK_BITS, CHUNK_WORDS, Chunk, Masks, Span};
+use super::matrix::Matrix;
 use super::simd::Isa;
-use super::subproblem::{Needs, Subproblem};
+use super::storage::{
+    StepCounter, contains, filled, insert, members, remove, reserved, try_with_capacity,
+};
+use super::subproblem::{Needs, Residual, Subproblem};
 use crate::Stop;
-use crate::run::Meter;
-
-type Chunk = [u64; CHUNK_WORDS];
-
-/// For each class of use, the options that clash with it once its item has no more room. So an
-/// item's own mask is all its options. A mask holds only the chunks of its item's column.
-#[derive(Debug)]
-pub(super) struct Masks {
-    spans: Vec<Span>,
-    chunks: Vec<Chunk>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Span {
-    /// Where the mask is in `Masks::chunks`.
-    start: usize,
-    /// The chunks of a set of options that it stands for.
-    first: u32,
-    len: u32,
-}
+use crate::run::{Meter, set_bits};
 
 impl Masks {
     fn len(matrix: &Matrix) -> usize {
@@ -85,27 +67,6 @@ impl Masks {
         }
         Ok(Self { spans, chunks })
     }
-
-    /// A mask, and the chunk of a set at which it starts.
-    #[inline(always)]
-    fn get(&self, class: usize) -> (&[Chunk], usize) {
-        let span = self.spans[class];
-        (&self.chunks[span.start..][..span.len as usize], span.first as usize)
-    }
-
-    #[inline(always)]
-    fn count(&self, item: usize, live: &[u64]) -> usize {
-        let (mask, first) = self.get(item);
-        let (live, mut count) = (&live.as_chunks::<CHUNK_WORDS>().0[first..][..mask.len()], 0);
-        for chunk in 0..mask.len() {
-            for word in 0..CHUNK_WORDS {
-                count += (mask[chunk][word] & live[chunk][word]).count_ones();
-            }
-            // Most masks are too short to repay a vector loop's set-up, so the compiler gets none.
-            count = std::hint::black_box(count);
-        }
-        count as usize
-    }
 }
 
 pub(super) struct Bits {
@@ -148,12 +109,20 @@ impl Bits {
     fn top(&self) -> usize {
         self.levels.len() - self.width
     }
+
+    #[inline(always)]
+    fn live(&self) -> &[u64] {
+        &self.levels[self.top()..]
+    }
 }
 
 impl Subproblem for Bits {
+    #[inline]
     fn choose(&mut self, option: OptionId) {
         self.levels.extend_from_within(self.top()..);
-        self.needs.cover(&self.matrix, option);
+        for &item in self.matrix.primaries.get(option.index()) {
+            self.needs.cover(item as usize);
+        }
         let (top, uses) = (self.top(), self.matrix.uses_of(option));
         let live = &mut self.levels[top..];
         remove(live, option.index());
@@ -162,7 +131,11 @@ impl Subproblem for Bits {
             #[inline(always)]
             || {
                 for used in uses {
-                    if self.needs.room(&self.matrix, used.item as usize) == 0 {
+                    let item = used.item as usize;
+                    if self.matrix.exact
+                        || !self.matrix.columns[item].is_primary
+                        || self.needs.room(&self.matrix, item) == 0
+                    {
                         let (mask, first) = self.masks.get(used.class as usize);
                         for (live, mask) in live.as_chunks_mut().0[first..].iter_mut().zip(mask) {
                             *live = std::array::from_fn::<_, CHUNK_WORDS, _>(|word| {
@@ -175,12 +148,17 @@ impl Subproblem for Bits {
         );
     }
 
-    fn withdraw(&mut self, option: OptionId) {
-        self.levels.truncate(self.top());
-        self.needs.uncover(&self.matrix, option);
-        self.work.add(self.matrix.span(option).len());
+    #[inline]
+    fn withdraw(&mut self, options: &[OptionId]) {
+        self.levels.truncate(self.levels.len() - options.len() * self.width);
+        for option in options {
+            for &item in self.matrix.primaries.get(option.index()) {
+                self.needs.uncover(item as usize);
+            }
+        }
     }
 
+    #[inline]
     fn exclude(&mut self, option: OptionId) {
         let top = self.top();
         remove(&mut self.levels[top..], option.index());
@@ -190,10 +168,12 @@ impl Subproblem for Bits {
         self.levels.copy_from_slice(&self.matrix.usable);
     }
 
+    #[inline]
     fn is_dead(&self) -> bool {
         false
     }
 
+    #[inline]
     fn branch_item(&mut self) -> Option<(usize, usize)> {
         self.work.add(self.masks.chunks.len() / 4);
         let (live, needs, masks) = (self.live(), &self.needs, &*self.masks);
@@ -202,11 +182,13 @@ impl Subproblem for Bits {
             #[inline(always)]
             || {
                 let mut best = i64::MAX;
-                for item in members(&needs.open) {
-                    let spare = masks.count(item, live) as i64 - i64::from(needs.need[item]);
-                    best = best.min(spare << 32 | item as i64);
-                    if spare < 0 {
-                        break;
+                for (index, &word) in needs.open.iter().enumerate() {
+                    for item in set_bits(word).map(|bit| index * 64 + bit) {
+                        let spare = masks.count(item, live) as i64 - i64::from(needs.need[item]);
+                        best = best.min(spare << 32 | item as i64);
+                        if spare < 0 {
+                            return best;
+                        }
                     }
                 }
                 best
@@ -223,6 +205,7 @@ impl Subproblem for Bits {
         )
     }
 
+    #[inline]
     fn first(&self, item: usize) -> OptionId {
         let (mask, first) = self.masks.get(item);
         let (mask, first) = (mask.as_flattened(), first * CHUNK_WORDS);
@@ -232,9 +215,19 @@ impl Subproblem for Bits {
         OptionId::new((first + index) * 64 + word.trailing_zeros() as usize)
     }
 
-    #[inline(always)]
-    fn live(&self) -> &[u64] {
-        &self.levels[self.top()..]
+    fn options_of(&self, item: usize) -> Vec<OptionId> {
+        let (mask, first) = self.masks.get(item);
+        let options =
+            members(mask.as_flattened()).map(|bit| OptionId::new(first * CHUNK_BITS + bit));
+        options.filter(|&option| self.is_live(option)).collect()
+    }
+
+    fn is_live(&self, option: OptionId) -> bool {
+        contains(self.live(), option.index())
+    }
+
+    fn residual(&mut self) -> Residual<'_> {
+        Residual { live: self.live(), needs: &self.needs }
     }
 
     fn live_count(&self) -> usize {
@@ -244,10 +237,12 @@ impl Subproblem for Bits {
         )
     }
 
+    #[inline]
     fn needs(&self) -> &Needs {
         &self.needs
     }
 
+    #[inline]
     fn work(&mut self) -> &mut StepCounter {
         &mut self.work
     }

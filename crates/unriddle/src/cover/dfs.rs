@@ -6,11 +6,15 @@
 
 use std::sync::Arc;
 
-use super::batch::{BatchResult, Batcher, Request};
+use super::algorithm::{AnySubproblem, resolve};
+use super::batch::{Batcher, Request};
+use super::cost::Bound;
 use super::hook::DynHook;
-use super::matrix::{Matrix, contains, reserved, try_with_capacity};
-use super::part::PendingPart;
-use super::subproblem::{Branch, Node, Subproblem, examine, new_subproblem};
+use super::matrix::Matrix;
+use super::part::{Decision, PendingPart};
+use super::path::Path;
+use super::storage::reserved;
+use super::subproblem::{Branch, Node, Subproblem, examine};
 use super::{Algorithm, OptionId, Part};
 use crate::Stop;
 use crate::run::Meter;
@@ -22,16 +26,10 @@ pub(super) const SLICE: u64 = 512;
 const STEPS_PER_BATCH: usize = 1 << 13;
 /// A count that wants this many solutions is unlikely to end within one batch.
 const MIN_UNBOUNDED_COUNT: u128 = 1 << 16;
+/// A search with fewer dead ends is over before a warm-up could repay its cost.
+const DEAD_ENDS_BEFORE_WARM_UP: u64 = 64;
 
-/// An option on the path.
-#[derive(Clone, Copy)]
-struct Frame {
-    option: OptionId,
-    /// How many options were excluded before it was chosen.
-    excluded: u32,
-    /// The share of the subtree without the option, if that is still this thread's to search.
-    alternative: Option<f64>,
-}
+type Hook<'a, 'h> = Option<&'a mut (dyn DynHook + 'h)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
@@ -53,24 +51,42 @@ pub(super) enum Purpose {
     Count(u128),
 }
 
+/// What a search has done since this was last taken.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub listed: Vec<Vec<OptionId>>,
+    pub found: u64,
+    pub states: u64,
+    pub dead_ends: u64,
+    /// A measure of its time: see [`StepCounter`](super::storage::StepCounter).
+    pub steps: u64,
+    /// The share of the whole search that it has finished.
+    pub done: f64,
+}
+
 pub(super) struct Dfs {
+    pub subproblem: AnySubproblem,
+    pub cursor: Cursor,
+    has_weights: bool,
+    is_warm: bool,
+}
+
+/// Where a search stands, whichever kind its subproblem is.
+pub(super) struct Cursor {
     pub matrix: Arc<Matrix>,
-    pub subproblem: Box<dyn Subproblem>,
+    pub path: Path,
+    pub progress: Progress,
     batcher: Option<Batcher>,
-    frames: Vec<Frame>,
-    excluded: Vec<OptionId>,
-    /// What `Step::Enter` has still to apply.
-    entry: Part,
+    /// In a search for cheaper solutions, which takes no batches.
+    pub bound: Option<Box<Bound>>,
+    /// What `Step::Enter` has still to apply, the next decision last.
+    entry: Vec<Decision>,
     step: Step,
     /// The share of the subtree at the end of the path.
     share: f64,
-    /// The states of all its slices.
+    /// The states and the dead ends of all slices.
     total_states: u64,
-    /// Solutions listed and met, states visited and the share finished, since they were last taken.
-    pub listed: Vec<Vec<OptionId>>,
-    pub found: u128,
-    pub states: u64,
-    pub done: f64,
+    dead_ends: u64,
 }
 
 impl Dfs {
@@ -79,35 +95,57 @@ impl Dfs {
         algorithm: Algorithm,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let bytes = matrix.depth * size_of::<Frame>() + matrix.options() * size_of::<OptionId>();
-        reserved(bytes, meter, |meter| {
-            Ok(Self {
-                frames: try_with_capacity(matrix.depth)?,
-                excluded: try_with_capacity(matrix.options())?,
-                subproblem: new_subproblem(matrix, algorithm, meter)?,
-                batcher: (algorithm != Algorithm::Cells).then(Batcher::default),
+        let resolved = resolve(matrix, algorithm);
+        let batches = !matches!(algorithm, Algorithm::Cells | Algorithm::Weighted);
+        reserved(Path::bytes(matrix), meter, |meter| {
+            let cursor = Cursor {
                 matrix: Arc::clone(matrix),
-                entry: Part::default(),
+                path: Path::new(matrix)?,
+                progress: Progress::default(),
+                batcher: batches.then(|| Batcher::new(resolved == Algorithm::Weighted)),
+                entry: Vec::new(),
+                bound: None,
                 step: Step::Idle,
                 share: 0.0,
                 total_states: 0,
-                listed: Vec::new(),
-                found: 0,
-                states: 0,
-                done: 0.0,
+                dead_ends: 0,
+            };
+            let subproblem = AnySubproblem::new(matrix, resolved, meter)?;
+            Ok(Self {
+                subproblem,
+                cursor,
+                has_weights: resolved == Algorithm::Weighted,
+                is_warm: resolved == Algorithm::Bits,
             })
         })
     }
 
     pub fn is_idle(&self) -> bool {
-        self.step == Step::Idle
+        self.cursor.step == Step::Idle
     }
 
     /// Starts an idle search on a part.
-    pub fn begin(&mut self, pending: PendingPart) {
-        (self.entry, self.share, self.step) = (pending.part, pending.share, Step::Enter);
-        self.entry.normalise();
-        self.entry.forced.reverse();
+    pub fn begin(&mut self, PendingPart { part, share }: PendingPart) {
+        let cursor = &mut self.cursor;
+        (cursor.entry, cursor.share, cursor.step) = (part.into_decisions(), share, Step::Enter);
+        cursor.entry.reverse();
+        cursor.bound.iter_mut().for_each(|bound| bound.restart());
+    }
+
+    /// Sets up what only a long search repays, if it is time. That outlives a round, so `meter`
+    /// must too.
+    pub fn warm_up_if_due(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        if self.is_due_to_warm_up()
+            && let AnySubproblem::Cells(cells) = &mut self.subproblem
+        {
+            cells.warm_up(self.has_weights, meter)?;
+            self.is_warm = true;
+        }
+        Ok(())
+    }
+
+    pub fn is_due_to_warm_up(&self) -> bool {
+        !self.is_warm && self.cursor.dead_ends >= DEAD_ENDS_BEFORE_WARM_UP
     }
 
     /// Searches for a slice, or until it has the solutions that it is for.
@@ -116,247 +154,328 @@ impl Dfs {
     pub fn run_slice(
         &mut self,
         purpose: Purpose,
-        mut hook: Option<&mut (dyn DynHook + '_)>,
+        hook: Hook,
         meter: &mut Meter,
         last_state: u64,
     ) -> Result<(), Stop> {
-        let wanted = match purpose {
-            Purpose::List => 1,
-            Purpose::Count(most) => most,
+        let slice = Slice { purpose, last_state };
+        let before = self.subproblem.get().work().total();
+        let result = match &mut self.subproblem {
+            AnySubproblem::Bits(bits) => self.cursor.run(&mut **bits, slice, hook, meter),
+            AnySubproblem::Cells(cells) => self.cursor.run(&mut **cells, slice, hook, meter),
         };
-        while self.found < wanted {
-            self.subproblem.work().spend(1, meter)?;
-            match self.step {
-                Step::Enter => self.enter(hook.as_deref_mut()),
-                Step::Backtrack => self.backtrack(hook.as_deref_mut()),
-                Step::Visit if self.states < SLICE => {
-                    self.visit(purpose, hook.as_deref_mut(), meter, last_state)?;
-                }
-                Step::Visit | Step::Idle => break,
-            }
-        }
-        Ok(())
-    }
-
-    fn visit(
-        &mut self,
-        purpose: Purpose,
-        mut hook: Option<&mut (dyn DynHook + '_)>,
-        meter: &mut Meter,
-        last_state: u64,
-    ) -> Result<(), Stop> {
-        meter.tick()?;
-        self.states += 1;
-        self.total_states += 1;
-        match examine(&mut *self.subproblem, hook.as_deref_mut())? {
-            Node::Dead => self.finish(),
-            Node::Solved => {
-                self.found += 1;
-                if purpose == Purpose::List {
-                    self.listed.push(self.path().collect());
-                }
-                self.finish();
-            }
-            Node::Branch(branch) => {
-                let batches = hook.is_none() && !branch.forced;
-                match batches.then(|| self.try_batch(purpose, meter, last_state)).flatten() {
-                    Some(BatchResult { solutions: Some(solutions), states, .. }) => {
-                        self.found += u128::from(solutions);
-                        self.total_states += states;
-                        self.finish();
-                        meter.tick_many(states)?;
-                    }
-                    // Even after a stop the search takes its step, so that the shortest run gains.
-                    failed => {
-                        self.descend(&branch, hook);
-                        failed.and_then(|result| result.stop).map_or(Ok(()), Err)?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Searches the whole subtree at once, if that is worth trying.
-    fn try_batch(
-        &mut self,
-        purpose: Purpose,
-        meter: &mut Meter,
-        last_state: u64,
-    ) -> Option<BatchResult> {
-        // A batch cannot stop at the last solution wanted. So unless a great many are, its budget
-        // is in step with the work so far, and first solutions come about as soon as without it.
-        let mut budget = match purpose {
-            Purpose::Count(MIN_UNBOUNDED_COUNT..) => u64::MAX,
-            _ if self.total_states < SLICE => return None,
-            _ => self.total_states * 2,
-        };
-        let batcher = self.batcher.as_mut()?;
-        if last_state != u64::MAX {
-            budget = budget.min(last_state.saturating_sub(meter.stats().states + 1));
-        }
-        let (matrix, subproblem, depth) = (&*self.matrix, &*self.subproblem, self.frames.len());
-        let listed = (purpose == Purpose::List).then_some(&mut self.listed);
-        let result =
-            batcher.search(Request { matrix, subproblem, depth, budget, listed }, meter)?;
-        self.states += result.states;
-        self.subproblem.work().add(STEPS_PER_BATCH);
-        if result.solutions.is_none() {
-            self.listed.clear();
-        }
-        for solution in &mut self.listed {
-            solution.extend(self.frames.iter().map(|frame| frame.option));
-        }
-        Some(result)
+        self.cursor.progress.steps += self.subproblem.get().work().total() - before;
+        result
     }
 
     /// Frees the batcher's storage, which the meter that ran the search accounts for.
     pub fn free_batches(&mut self, meter: &mut Meter) {
-        if let Some(batcher) = &mut self.batcher {
+        if let Some(batcher) = &mut self.cursor.batcher {
             batcher.free(meter);
         }
     }
 
-    fn enter(&mut self, hook: Option<&mut (dyn DynHook + '_)>) {
-        if self.subproblem.is_dead() {
-            self.finish();
-        } else if let Some(option) = self.entry.excluded.pop() {
-            if contains(self.subproblem.live(), option.index()) {
-                self.exclude(option);
-            }
-        } else if let Some(option) = self.entry.forced.pop() {
-            if contains(self.subproblem.live(), option.index()) {
-                self.choose(option, None, hook);
-            } else {
-                self.finish();
-            }
-        } else {
-            self.step = Step::Visit;
-        }
-    }
-
-    fn descend(&mut self, branch: &Branch, hook: Option<&mut (dyn DynHook + '_)>) {
-        let alternative = (!branch.forced).then_some(self.share * (1.0 - branch.odds));
-        self.share *= branch.odds;
-        self.choose(branch.option, alternative, hook);
-    }
-
-    fn choose(
-        &mut self,
-        option: OptionId,
-        alternative: Option<f64>,
-        hook: Option<&mut (dyn DynHook + '_)>,
-    ) {
-        self.frames.push(Frame { option, excluded: self.excluded.len() as u32, alternative });
-        self.subproblem.choose(option);
-        if hook.is_some_and(|hook| !hook.choose(option)) {
-            self.finish();
-        }
-    }
-
-    fn exclude(&mut self, option: OptionId) {
-        self.subproblem.exclude(option);
-        self.excluded.push(option);
-    }
-
-    fn finish(&mut self) {
-        self.done += self.share;
-        self.step = Step::Backtrack;
-    }
-
-    fn backtrack(&mut self, hook: Option<&mut (dyn DynHook + '_)>) {
-        let Some(frame) = self.frames.pop() else {
-            self.subproblem.clear();
-            self.excluded.clear();
-            (self.entry, self.step) = (Part::default(), Step::Idle);
-            return;
-        };
-        self.subproblem.withdraw(frame.option);
-        self.excluded.truncate(frame.excluded as usize);
-        if let Some(hook) = hook {
-            hook.withdraw(frame.option);
-        }
-        if let Some(share) = frame.alternative {
-            self.exclude(frame.option);
-            (self.share, self.step) = (share, Step::Visit);
-        }
-    }
-
-    /// Goes to the first node of a part at which there is a choice, or to its only solution.
-    /// The caller looks round and then calls [`Dfs::leave`].
+    /// Goes to the first node of a part with no path at which there is a choice, or to its only
+    /// solution. The caller looks round and then calls [`Dfs::leave`].
     pub fn descend_to_choice(
         &mut self,
         part: Part,
-        mut hook: Option<&mut (dyn DynHook + '_)>,
+        mut hook: Hook,
         meter: &mut Meter,
     ) -> Result<Node, Stop> {
         self.begin(PendingPart { part, share: 0.0 });
+        let (cursor, subproblem) = (&mut self.cursor, self.subproblem.get());
         loop {
-            self.subproblem.work().spend(1, meter)?;
-            match self.step {
-                Step::Enter => self.enter(hook.as_deref_mut()),
+            subproblem.work().spend(1, meter)?;
+            match cursor.step {
+                Step::Enter => cursor.enter(subproblem, hook.as_deref_mut()),
                 Step::Backtrack | Step::Idle => return Ok(Node::Dead),
-                Step::Visit => {
-                    meter.tick()?;
-                    match examine(&mut *self.subproblem, hook.as_deref_mut())? {
-                        Node::Branch(branch) if branch.forced => {
-                            self.descend(&branch, hook.as_deref_mut());
-                        }
-                        node => return Ok(node),
+                Step::Visit => match examine(subproblem, hook.as_deref_mut())? {
+                    Node::Branch(branch) if branch.is_forced() => {
+                        cursor.choose(subproblem, branch.option, hook.as_deref_mut());
                     }
-                }
+                    node => return Ok(node),
+                },
             }
         }
     }
 
-    /// Gives up the part of [`Dfs::descend_to_choice`]. The search is idle at once on success, and
-    /// otherwise after its next slice.
-    pub fn leave(
+    /// Gives up the part, and becomes idle.
+    pub fn leave(&mut self, hook: Hook) {
+        self.cursor.leave(self.subproblem.get(), hook);
+    }
+
+    /// All that this thread has still to search.
+    pub fn remainder(&self) -> Option<Part> {
+        let Cursor { path, entry, step, .. } = &self.cursor;
+        let is_unfinished = matches!(step, Step::Enter | Step::Visit);
+        path.remainder(is_unfinished.then(|| entry.iter().rev().copied()))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slice {
+    purpose: Purpose,
+    last_state: u64,
+}
+
+impl Cursor {
+    fn run(
         &mut self,
-        mut hook: Option<&mut (dyn DynHook + '_)>,
+        subproblem: &mut impl Subproblem,
+        slice: Slice,
+        mut hook: Hook,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.step = Step::Backtrack;
-        while !self.is_idle() {
-            self.subproblem.work().spend(1, meter)?;
-            self.backtrack(hook.as_deref_mut());
+        let wanted = match slice.purpose {
+            Purpose::List => 1,
+            Purpose::Count(most) => u64::try_from(most).unwrap_or(u64::MAX),
+        };
+        while self.progress.found < wanted {
+            subproblem.work().spend(1, meter)?;
+            let branch = match self.step {
+                Step::Visit if self.progress.states < SLICE => {
+                    self.visit(subproblem, slice, hook.as_deref_mut(), meter)?
+                }
+                Step::Backtrack => self.backtrack(subproblem, hook.as_deref_mut()),
+                Step::Enter => {
+                    self.enter(subproblem, hook.as_deref_mut());
+                    None
+                }
+                Step::Visit | Step::Idle => break,
+            };
+            if let Some(branch) = branch {
+                self.descend(subproblem, &branch, hook.as_deref_mut());
+            }
         }
         Ok(())
     }
 
-    /// The options chosen.
-    pub fn path(&self) -> impl Iterator<Item = OptionId> {
-        self.frames.iter().map(|frame| frame.option)
+    /// Finishes the node, or gives the branch to take.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        subproblem: &mut impl Subproblem,
+        slice: Slice,
+        mut hook: Hook,
+        meter: &mut Meter,
+    ) -> Result<Option<Branch>, Stop> {
+        meter.tick()?;
+        self.progress.states += 1;
+        self.total_states += 1;
+        let mut node = examine(subproblem, hook.as_deref_mut())?;
+        if self.bound.is_some() {
+            node = self.apply_bound(subproblem, node, hook.as_deref_mut(), meter)?;
+        }
+        match node {
+            Node::Dead => {
+                self.dead_ends += 1;
+                self.progress.dead_ends += 1;
+                self.batcher.iter_mut().for_each(|batcher| batcher.gate.note_dead_end());
+            }
+            Node::Solved => {
+                self.progress.found += 1;
+                self.batcher.iter_mut().for_each(|batcher| batcher.gate.note_solution());
+                if slice.purpose == Purpose::List {
+                    self.progress.listed.push(self.path.chosen.clone());
+                }
+            }
+            Node::Branch(branch) if branch.is_forced() || self.bound.is_some() => {
+                return Ok(Some(branch));
+            }
+            Node::Branch(branch) => {
+                let may_batch = self.batcher.as_mut().is_some_and(|batcher| batcher.gate.admits());
+                if !may_batch
+                    || branch.is_picked
+                    || !self.try_batch(subproblem, &branch, slice, hook, meter)?
+                {
+                    subproblem.prepare(&branch);
+                    return Ok(Some(branch));
+                }
+                return Ok(None);
+            }
+        }
+        self.finish();
+        Ok(None)
     }
 
-    /// The subtree at the end of the path.
-    pub fn here(&self) -> Part {
-        let forced = self.path().chain(self.entry.forced.iter().copied()).collect();
-        Part { forced, excluded: [&self.excluded[..], &self.entry.excluded].concat() }
-    }
-
-    fn alternative(&self, depth: usize) -> Option<PendingPart> {
-        let frame = self.frames[depth];
-        let share = frame.alternative?;
-        let excluded = [&self.excluded[..frame.excluded as usize], &[frame.option]].concat();
-        Some(PendingPart {
-            part: Part { forced: self.path().take(depth).collect(), excluded },
-            share,
+    /// What a node is if only cheaper solutions count.
+    #[inline(never)]
+    fn apply_bound(
+        &mut self,
+        subproblem: &mut dyn Subproblem,
+        node: Node,
+        hook: Hook,
+        meter: &mut Meter,
+    ) -> Result<Node, Stop> {
+        let Some(bound) = &mut self.bound else { return Ok(node) };
+        let (matrix, chosen) = (&*self.matrix, &self.path.chosen[..]);
+        let node = match node {
+            // More options cannot make a cover cheaper, though a hook might insist on them.
+            Node::Branch(Branch { item: None, .. }) if hook.is_none() => Node::Solved,
+            Node::Branch(branch) if !branch.is_forced() => {
+                if !bound.tighten(matrix, subproblem, chosen, meter)? {
+                    return Ok(Node::Dead);
+                }
+                match examine(subproblem, hook)? {
+                    Node::Branch(branch) if !branch.is_forced() => {
+                        Node::Branch(bound.branch(matrix, subproblem, branch))
+                    }
+                    node => node,
+                }
+            }
+            node => node,
+        };
+        Ok(if matches!(node, Node::Solved) && !bound.admits(matrix, chosen) {
+            Node::Dead
+        } else {
+            node
         })
     }
 
-    /// Hands over the alternative nearest the root, which is likely to be the largest.
-    pub fn donate(&mut self) -> Option<PendingPart> {
-        let depth = self.frames.iter().position(|frame| frame.alternative.is_some())?;
-        let pending = self.alternative(depth);
-        self.frames[depth].alternative = None;
-        pending
+    /// Searches the whole subtree at once, if that is worth trying, and says whether it did.
+    #[inline(never)]
+    fn try_batch(
+        &mut self,
+        subproblem: &mut dyn Subproblem,
+        branch: &Branch,
+        Slice { purpose, last_state }: Slice,
+        mut hook: Hook,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        // A batch cannot stop at the last solution wanted. So unless a great many are, its budget
+        // is in step with the work so far, and first solutions come about as soon as without it.
+        let mut budget = match purpose {
+            Purpose::Count(MIN_UNBOUNDED_COUNT..) if hook.is_none() => u64::MAX,
+            _ if self.total_states < SLICE => return Ok(false),
+            _ => self.total_states * 2,
+        };
+        let Some(batcher) = &mut self.batcher else { return Ok(false) };
+        if last_state != u64::MAX {
+            budget = budget.min(last_state.saturating_sub(meter.stats().states + 1));
+        }
+        let request = Request {
+            matrix: &self.matrix,
+            subproblem,
+            chosen: &self.path.chosen,
+            budget,
+            hook: hook.as_deref_mut(),
+            listed: (purpose == Purpose::List).then_some(&mut self.progress.listed),
+        };
+        let Some(result) = batcher.search(request, meter) else { return Ok(false) };
+        self.progress.states += result.states;
+        subproblem.work().add(STEPS_PER_BATCH);
+        match (result.solutions, result.stop) {
+            (Some(solutions), stop) => {
+                self.progress.found += solutions;
+                self.total_states += result.states;
+                self.finish();
+                stop.map_or(Ok(true), Err)
+            }
+            (None, None) => Ok(false),
+            // Even after a stop the search takes its step, so that the shortest run gains.
+            (None, Some(stop)) => {
+                self.descend(subproblem, branch, hook);
+                Err(stop)
+            }
+        }
     }
 
-    /// Disjoint parts that hold all that this thread has still to search.
-    pub fn remainder(&self) -> impl Iterator<Item = Part> {
-        let alternatives = (0..self.frames.len()).filter_map(|depth| self.alternative(depth));
-        let here = matches!(self.step, Step::Enter | Step::Visit).then(|| self.here());
-        alternatives.map(|pending| pending.part).chain(here)
+    #[inline(never)]
+    fn enter(&mut self, subproblem: &mut dyn Subproblem, hook: Hook) {
+        if subproblem.is_dead() {
+            self.finish();
+        } else if let Some(decision) = self.entry.pop() {
+            match (decision, subproblem.is_live(decision.option())) {
+                (Decision::Exclude(option), true) => {
+                    subproblem.exclude(option);
+                    self.path.excluded.push(option);
+                }
+                (Decision::Exclude(_), false) => {}
+                (Decision::Force(option), true) => self.choose(subproblem, option, hook),
+                (Decision::Force(_), false) => self.finish(),
+                (Decision::Try(option), true) => {
+                    self.descend(subproblem, &Branch::new(option, None, 1, 2), hook);
+                }
+                // Only the alternative is left.
+                (Decision::Try(_), false) => self.entry.clear(),
+            }
+        } else {
+            self.step = Step::Visit;
+        }
+        if self.step == Step::Backtrack {
+            self.entry.clear();
+        }
+    }
+
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        subproblem: &mut (impl Subproblem + ?Sized),
+        branch: &Branch,
+        hook: Hook,
+    ) {
+        if !branch.is_forced() {
+            let share = self.share * branch.odds();
+            self.path.push_alternative(self.share - share);
+            self.share = share;
+        }
+        self.choose(subproblem, branch.option, hook);
+    }
+
+    #[inline(always)]
+    fn choose(
+        &mut self,
+        subproblem: &mut (impl Subproblem + ?Sized),
+        option: OptionId,
+        hook: Hook,
+    ) {
+        self.path.chosen.push(option);
+        subproblem.choose(option);
+        if hook.is_some_and(|hook| !hook.choose(option)) {
+            self.batcher.iter_mut().for_each(|batcher| batcher.gate.note_rejection());
+            self.finish();
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self) {
+        self.progress.done += self.share;
+        self.step = Step::Backtrack;
+    }
+
+    /// Goes to the nearest alternative, and gives its branch if that is known already.
+    #[inline(always)]
+    fn backtrack(&mut self, subproblem: &mut impl Subproblem, hook: Hook) -> Option<Branch> {
+        let Some(alternative) = self.path.alternatives.pop() else {
+            self.leave(subproblem, hook);
+            return None;
+        };
+        let withdrawn = &self.path.chosen[alternative.depth as usize..];
+        let next = subproblem.backtrack(withdrawn);
+        if let Some(hook) = hook {
+            hook.withdraw(withdrawn);
+        }
+        self.path.excluded.truncate(alternative.excluded as usize);
+        self.path.excluded.push(withdrawn[0]);
+        self.path.chosen.truncate(alternative.depth as usize);
+        (self.share, self.step) = (alternative.share, Step::Visit);
+        next
+    }
+
+    #[inline(never)]
+    fn leave(&mut self, subproblem: &mut dyn Subproblem, hook: Hook) {
+        if !self.path.chosen.is_empty() {
+            subproblem.withdraw(&self.path.chosen);
+        }
+        if let Some(hook) = hook {
+            hook.withdraw(&self.path.chosen);
+        }
+        subproblem.clear();
+        self.path.chosen.clear();
+        self.path.excluded.clear();
+        self.path.alternatives.clear();
+        self.entry.clear();
+        self.step = Step::Idle;
     }
 }

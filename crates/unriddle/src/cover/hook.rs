@@ -9,6 +9,10 @@ use super::{ItemId, OptionId};
 /// Each thread has a clone of the hook as it was given. A search that starts on a part first tells
 /// the hook of the part's forced options, in no set order, so a verdict must depend on the set of
 /// options chosen and not on their order.
+///
+/// While a hook rejects little, the search may take a small subtree without it, and then lead it
+/// along the way to each solution there. So it may hear of a solution well before that is yielded,
+/// and need not hear of every dead end.
 pub trait Hook<O>: Clone + Send {
     /// An option joins the partial solution. Return `false` if no solution that you would accept
     /// holds all the options now chosen.
@@ -53,7 +57,10 @@ pub struct OpenItem {
 /// A hook with the user's types erased, so that the searches are compiled once.
 pub(super) trait DynHook {
     fn choose(&mut self, option: OptionId) -> bool;
-    fn withdraw(&mut self, option: OptionId);
+    /// Chooses the options in order, as far as the first that is rejected, whose place it gives.
+    fn choose_each(&mut self, options: &[OptionId]) -> Option<usize>;
+    /// Withdraws the options, the last first.
+    fn withdraw(&mut self, options: &[OptionId]);
     fn accept(&mut self) -> bool;
     fn pick(&mut self, open: &mut dyn Iterator<Item = OpenItem>) -> Option<ItemId>;
 }
@@ -69,8 +76,14 @@ impl<O, H: Hook<O>> DynHook for LabelledHook<O, H> {
         self.hook.choose(&self.labels[option.index()])
     }
 
-    fn withdraw(&mut self, option: OptionId) {
-        self.hook.withdraw(&self.labels[option.index()]);
+    fn choose_each(&mut self, options: &[OptionId]) -> Option<usize> {
+        options.iter().position(|&option| !self.choose(option))
+    }
+
+    fn withdraw(&mut self, options: &[OptionId]) {
+        for option in options.iter().rev() {
+            self.hook.withdraw(&self.labels[option.index()]);
+        }
     }
 
     fn accept(&mut self) -> bool {

@@ -1,69 +1,29 @@
-//! A problem laid out for searching, and the metered allocation that all set-up uses.
+//! A problem laid out for searching.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
-use super::OptionId;
-use super::bits::Masks;
-use super::problem::Model;
+use super::masks::{CHUNK_BITS, CHUNK_WORDS, Masks};
+use super::storage::{Lists, StepCounter, filled, insert, reserved, try_with_capacity};
+use super::{ItemId, OptionId};
 use crate::Stop;
-use crate::run::{Meter, set_bits};
+use crate::run::Meter;
 
-/// A set of options is a whole number of chunks, so that short loops over it have one length.
-pub(super) const CHUNK_WORDS: usize = 4;
-pub(super) const CHUNK_BITS: usize = 64 * CHUNK_WORDS;
-
-/// Counts small steps of work that are not states, and looks at the limits now and then.
-#[derive(Debug, Default)]
-pub(super) struct StepCounter(usize);
-
-impl StepCounter {
-    const BETWEEN_POLLS: usize = 1 << 16;
-
-    #[inline(always)]
-    pub fn add(&mut self, steps: usize) {
-        self.0 += steps;
-    }
-
-    #[inline(always)]
-    pub fn spend(&mut self, steps: usize, meter: &mut Meter) -> Result<(), Stop> {
-        self.add(steps);
-        if self.0 < Self::BETWEEN_POLLS {
-            return Ok(());
-        }
-        self.0 = 0;
-        meter.poll()
-    }
-}
-
-/// An empty vector with room for `capacity` elements. The caller has reserved their bytes.
-pub(super) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>, Stop> {
-    let mut vec = Vec::new();
-    vec.try_reserve_exact(capacity).map_err(|_| Stop::Memory)?;
-    Ok(vec)
-}
-
-/// `len` copies of a value, written between looks at the limits. The caller has reserved them.
-pub(super) fn filled<T: Clone>(value: T, len: usize, meter: &mut Meter) -> Result<Vec<T>, Stop> {
-    let (mut vec, mut work) = (try_with_capacity(len)?, StepCounter::default());
-    while vec.len() < len {
-        let step = (len - vec.len()).min(StepCounter::BETWEEN_POLLS);
-        vec.resize(vec.len() + step, value.clone());
-        work.spend(step, meter)?;
-    }
-    Ok(vec)
-}
-
-/// Reserves `bytes` for what `build` makes, and gives them back if it fails.
-pub(super) fn reserved<T>(
-    bytes: usize,
-    meter: &mut Meter,
-    build: impl FnOnce(&mut Meter) -> Result<T, Stop>,
-) -> Result<T, Stop> {
-    meter.reserve(bytes)?;
-    build(meter).inspect_err(|_| meter.release(bytes))
+/// A problem without the user's types.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Model {
+    /// How often each item is to be covered; `None` for a secondary item.
+    pub bounds: Vec<Option<(u32, u32)>>,
+    /// The items of each option, with their colours.
+    pub options: Vec<Vec<(ItemId, Option<u32>)>>,
+    pub uses: usize,
+    /// The costs of the first options; the others are free. Their sum fits too.
+    pub costs: Vec<u64>,
+    pub total_cost: u64,
+    /// The set-up, which the first solver makes and later ones share.
+    pub matrix: OnceLock<Arc<Matrix>>,
 }
 
 /// One option's use of one item.
@@ -84,6 +44,7 @@ impl Use {
 /// What is fixed about an item. A secondary item is one that is covered from 0 to 1 times.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Column {
+    pub is_primary: bool,
     pub lower: i32,
     /// The upper bound less the lower.
     pub slack: i32,
@@ -93,10 +54,24 @@ pub(super) struct Column {
     pub chunks: Range<u32>,
 }
 
+impl Column {
+    #[inline(always)]
+    pub fn upper(&self) -> i32 {
+        self.lower + self.slack
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Matrix {
     starts: Vec<u32>,
     pub uses: Vec<Use>,
+    /// The primary items of each option, and their mean number, rounded up.
+    pub primaries: Lists,
+    pub mean_len: usize,
+    /// No item from this one on is primary.
+    pub primary_end: usize,
+    /// The cost of each option, or none if no option has one.
+    pub costs: Vec<u64>,
     pub columns: Vec<Column>,
     /// The item of each class of use.
     pub classes: Vec<u32>,
@@ -123,7 +98,8 @@ impl Matrix {
 
     fn bytes(model: &Model) -> usize {
         model.uses * (size_of::<Use>() + size_of::<u32>())
-            + model.options.len() * 5
+            + model.options.len() * if model.costs.is_empty() { 5 } else { 13 }
+            + Lists::bytes(model.options.len(), model.uses)
             + model.bounds.len() * (size_of::<Column>() + size_of::<u32>())
     }
 
@@ -132,6 +108,10 @@ impl Matrix {
         let mut matrix = Self {
             starts: try_with_capacity(options + 1)?,
             uses: try_with_capacity(model.uses)?,
+            primaries: Lists::with_capacity(options, model.uses)?,
+            mean_len: 0,
+            costs: filled(0, if model.costs.is_empty() { 0 } else { options }, meter)?,
+            primary_end: model.bounds.iter().rposition(Option::is_some).map_or(0, |last| last + 1),
             columns: filled(Column::default(), items, meter)?,
             classes: try_with_capacity(items + model.uses)?,
             usable: filled(0, options.div_ceil(CHUNK_BITS) * CHUNK_WORDS, meter)?,
@@ -141,15 +121,18 @@ impl Matrix {
         };
         matrix.classes.extend(0..items as u32);
         matrix.starts.push(0);
+        matrix.costs[..model.costs.len()].copy_from_slice(&model.costs);
         let mut colours = Colours::default();
         let laid = matrix.lay_out(model, &mut colours, meter);
         meter.release(colours.bytes);
         laid?;
+        matrix.mean_len = matrix.primaries.values().len().div_ceil(options.max(1));
         for (column, bounds) in matrix.columns.iter_mut().zip(&model.bounds) {
             // A bound above the number of options acts like any other such bound.
             let (lower, upper) = bounds.unwrap_or((0, 1));
             let [lower, upper] = [lower, upper].map(|bound| bound.min(column.size + 1) as i32);
-            (column.lower, column.slack) = (lower, upper - lower);
+            (column.is_primary, column.lower, column.slack) =
+                (bounds.is_some(), lower, upper - lower);
             matrix.depth = (matrix.depth + bounds.map_or(0, |_| upper as usize)).min(options);
         }
         Ok(matrix)
@@ -174,6 +157,9 @@ impl Matrix {
                         Some(colour) => colours.class(item.0, colour, &mut self.classes, meter)?,
                     };
                     self.uses.push(Use { item: item.0, class });
+                    if model.bounds[item.index()].is_some() {
+                        self.primaries.push(item.0);
+                    }
                     let column = &mut self.columns[item.index()];
                     column.chunks =
                         if column.size == 0 { chunk } else { column.chunks.start }..chunk + 1;
@@ -181,8 +167,20 @@ impl Matrix {
                 }
             }
             self.starts.push(self.uses.len() as u32);
+            self.primaries.end_list();
         }
         Ok(())
+    }
+
+    /// The cost of distinct options.
+    pub fn cost(&self, options: &[OptionId]) -> u64 {
+        options.iter().filter_map(|option| self.costs.get(option.index())).sum()
+    }
+
+    /// Whether one solution might hold another: some option has no item with a fixed bound.
+    pub fn has_nested_solutions(&self) -> bool {
+        let has_slack = |&item: &u32| self.columns[item as usize].slack > 0;
+        self.primaries.iter().any(|items| !items.is_empty() && items.iter().all(has_slack))
     }
 
     pub fn options(&self) -> usize {
@@ -231,27 +229,4 @@ impl Colours {
         classes.push(item);
         Ok(*shard.entry((item, colour)).or_insert(classes.len() as u32 - 1))
     }
-}
-
-#[inline(always)]
-pub(super) fn insert(set: &mut [u64], member: usize) {
-    set[member / 64] |= 1 << (member % 64);
-}
-
-#[inline(always)]
-pub(super) fn remove(set: &mut [u64], member: usize) {
-    set[member / 64] &= !(1 << (member % 64));
-}
-
-#[inline(always)]
-pub(super) fn contains(set: &[u64], member: usize) -> bool {
-    set[member / 64] >> (member % 64) & 1 == 1
-}
-
-/// The members of a bitset, ascending.
-#[inline(always)]
-pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter()
-        .enumerate()
-        .flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
 }

@@ -2,44 +2,16 @@
 
 use std::hash::Hash;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use super::matrix::Matrix;
+use super::matrix::Model;
+use super::{ItemId, OptionId};
 
 /// The searches count items, options and uses in an `i32`, with room to add two such counts.
 const MAX_SIZE: usize = 1 << 30;
-
-/// An item's place among the items of its problem, in the order in which they were declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ItemId(pub(super) u32);
-
-impl ItemId {
-    /// The place, from 0.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// An option's place among the options of its problem, in the order in which they were added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct OptionId(pub(super) u32);
-
-impl OptionId {
-    /// The id of the option at this place, from 0.
-    pub fn new(index: usize) -> Self {
-        // No problem has an option at the highest place, so a place too high stays unknown.
-        Self(u32::try_from(index).unwrap_or(u32::MAX))
-    }
-
-    /// The place, from 0.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// Why an item or an option was refused. The problem is left as it was.
 ///
@@ -77,18 +49,9 @@ pub enum ModelError {
     /// The problem would have more than 2³⁰ items, options or uses of items.
     #[error("the problem is too large")]
     TooLarge,
-}
-
-/// A problem without the user's types.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Model {
-    /// How often each item is to be covered; `None` for a secondary item.
-    pub bounds: Vec<Option<(u32, u32)>>,
-    /// The items of each option, with their colours.
-    pub options: Vec<Vec<(ItemId, Option<u32>)>>,
-    pub uses: usize,
-    /// The set-up, which the first solver makes and later ones share.
-    pub matrix: OnceLock<Arc<Matrix>>,
+    /// The costs of all the options would add up to more than a `u64` holds.
+    #[error("the costs add up to more than {}", u64::MAX)]
+    CostOverflow,
 }
 
 /// An exact-cover problem, with items of type `I` and options labelled by an `O`.
@@ -189,6 +152,20 @@ impl<I: Clone + Eq + Hash, O: Clone> Problem<I, O> {
         Ok(OptionId::new(self.labels.len() - 1))
     }
 
+    /// Sets the cost of an option, which is otherwise 0. Once any option has been given one,
+    /// [`Solver::solve`](super::Solver::solve) looks for the solution whose options cost least.
+    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), ModelError> {
+        if option.index() >= self.labels.len() {
+            return Err(ModelError::UnknownOption(option));
+        }
+        let others = self.model.total_cost - self.cost(option);
+        let total = others.checked_add(cost).ok_or(ModelError::CostOverflow)?;
+        let model = self.edit();
+        model.costs.resize(model.costs.len().max(option.index() + 1), 0);
+        (model.costs[option.index()], model.total_cost) = (cost, total);
+        Ok(())
+    }
+
     /// Lets a solution hold at most one of these options, by giving them a secondary item.
     pub fn exclusive(
         &mut self,
@@ -256,6 +233,16 @@ impl<I, O> Problem<I, O> {
     /// Every option with its label, in order.
     pub fn options(&self) -> impl ExactSizeIterator<Item = (OptionId, &O)> {
         self.labels.iter().enumerate().map(|(index, label)| (OptionId::new(index), label))
+    }
+
+    /// Whether any option has been given a cost, be it 0.
+    pub fn has_costs(&self) -> bool {
+        !self.model.costs.is_empty()
+    }
+
+    /// The cost of an option.
+    pub fn cost(&self, option: OptionId) -> u64 {
+        self.model.costs.get(option.index()).copied().unwrap_or(0)
     }
 
     /// The items that an option covers, each with its colour if it has one.

@@ -13,6 +13,7 @@ use crate::{Limits, Stats, Stop};
 
 /// A sketch may be in the queue twice over while that grows, and then becomes a part.
 const BYTES_PER_PART: usize = 4 * size_of::<Sketch>();
+const FOREIGN_PART: &str = "the part is not a partial program of this game";
 
 /// A subtree of the exact search, named by the partial program that all its programs extend.
 ///
@@ -63,9 +64,24 @@ impl Part {
     /// Divides all programs into `parts` parts or a few more, unless there are not so many.
     /// The result depends only on the game and `parts`, if no limit stops it.
     pub fn split(game: &impl Game, parts: usize, limits: Limits) -> Worked {
+        Self::continue_split(&[Self::default()], game, parts, limits)
+    }
+
+    /// Goes on with the remainder of a split that was stopped.
+    #[doc(hidden)]
+    pub fn continue_split(
+        begun: &[Self],
+        game: &impl Game,
+        parts: usize,
+        limits: Limits,
+    ) -> Worked {
         with_machine(game, limits, |machine, worked| {
-            let grammar = machine.grammar;
-            let mut queue = VecDeque::from([Sketch::root(grammar)]);
+            let sketches = begun.iter().map(|part| part.sketch(machine.grammar));
+            let Some(mut queue) = sketches.collect::<Option<VecDeque<_>>>() else {
+                worked.stop = Some(Stop::failed(FOREIGN_PART));
+                return;
+            };
+            worked.stop = machine.meter.reserve(queue.len() * BYTES_PER_PART).err();
             while queue.len() < parts
                 && worked.stop.is_none()
                 && let Some(sketch) = queue.pop_front()
@@ -87,7 +103,7 @@ impl Part {
     pub fn work(&self, game: &impl Game, limits: Limits) -> Worked {
         with_machine(game, limits, |machine, worked| {
             let Some(sketch) = self.sketch(machine.grammar) else {
-                worked.stop = Some(Stop::failed("the part is not a partial program of this game"));
+                worked.stop = Some(Stop::failed(FOREIGN_PART));
                 return;
             };
             let bound = self.lower_bound.max(sketch.counts.length.into());

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use unriddle::cover::{Algorithm, Hook, Problem, Solver};
 use unriddle::{Outcome, Status};
 
-pub const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Bits, Algorithm::Cells];
+pub const ALGORITHMS: [Algorithm; 4] =
+    [Algorithm::Auto, Algorithm::Bits, Algorithm::Cells, Algorithm::Weighted];
 /// OEIS A000170.
 pub const QUEENS_10: u128 = 724;
 pub const QUEENS_11: u128 = 2680;
@@ -53,6 +54,19 @@ pub fn independent(items: usize, ways: usize) -> Problem<usize, ()> {
         for _ in 0..ways {
             problem.option((), [item]).unwrap();
         }
+    }
+    problem
+}
+
+/// The ways to lay dominoes on a board, whose cells are declared in a scattered order.
+pub fn dominoes(rows: usize, columns: usize) -> Problem<usize, [usize; 2]> {
+    let (mut problem, cells) = (Problem::new(), rows * columns);
+    for nth in 0..cells {
+        problem.primary(nth * 7919 % cells).unwrap();
+    }
+    let across = (0..cells).filter(|cell| (cell + 1) % columns > 0).map(|cell| [cell, cell + 1]);
+    for domino in across.chain((columns..cells).map(|cell| [cell - columns, cell])) {
+        problem.option(domino, domino).unwrap();
     }
     problem
 }

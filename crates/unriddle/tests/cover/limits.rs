@@ -72,6 +72,17 @@ fn a_tight_memory_limit_costs_only_speed() {
     }
 }
 
+/// Work that grew with the square of these options would take minutes.
+#[test]
+fn one_item_s_many_options_are_counted_in_linear_time() {
+    let problem = independent(1, 300_000);
+    for algorithm in [Algorithm::Auto, Algorithm::Cells, Algorithm::Weighted] {
+        let limits = Limits::none().time(Duration::from_secs(30));
+        let mut solver = Solver::new(&problem).algorithm(algorithm).limits(limits);
+        assert_eq!(solver.count_solutions(), Ok(300_000));
+    }
+}
+
 #[test]
 fn set_up_obeys_the_limits_and_can_be_resumed() {
     let problem = independent(50_000, 2);

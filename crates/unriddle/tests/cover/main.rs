@@ -3,6 +3,9 @@
 mod brute;
 mod building;
 mod classics;
+mod costs;
+mod layers;
+mod learning;
 mod limits;
 mod parts;
 mod random;

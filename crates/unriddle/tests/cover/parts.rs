@@ -1,6 +1,6 @@
 //! Splits and remainders of searches that are too large for brute force.
 
-use unriddle::cover::{Part, Solver};
+use unriddle::cover::{Algorithm, Part, Solver};
 use unriddle::{Limits, Stop};
 
 use crate::classics::{ALGORITHMS, Diagonals, QUEENS_10, QUEENS_11, independent, per_line, queens};
@@ -46,6 +46,46 @@ fn a_stopped_split_leaves_the_search_whole() {
     assert_eq!(solver.remainder().collect::<Vec<_>>(), [Part::default()]);
     solver.resume(Limits::none());
     assert_eq!(solver.count_solutions(), Ok(QUEENS_10));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_split_comes_out_the_same_however_often_it_is_stopped_and_stored() {
+    let mut many = independent(3, 100);
+    many.primary_between(3, 2..=3).unwrap();
+    (0..200).for_each(|nth| _ = many.option((), [3, nth % 3]).unwrap());
+    let mut stored = serde_json::to_string(&unriddle::cover::Split::default()).unwrap();
+    let parts = loop {
+        let mut split = serde_json::from_str(&stored).unwrap();
+        let mut solver = Solver::new(&many).limits(Limits::none().states(1));
+        match solver.continue_split(&mut split, 40) {
+            Ok(parts) => break parts,
+            Err(stop) => assert_eq!((stop, solver.stats().states), (Stop::States, 1)),
+        }
+        stored = serde_json::to_string(&split).unwrap();
+    };
+    assert_eq!(Ok(parts), Solver::new(&many).split(40));
+}
+
+#[test]
+fn the_checkpoint_of_a_deep_search_is_one_path_that_loses_nothing() {
+    // At most one item takes its second option.
+    const DEPTH: usize = 400;
+    let mut problem = independent(DEPTH, 1);
+    problem.secondary(DEPTH).unwrap();
+    (0..DEPTH).for_each(|item| _ = problem.option((), [item, DEPTH]).unwrap());
+    let (mut parts, mut total, mut stops) = (vec![Part::default()], 0, 0);
+    while let Some(mut part) = parts.pop() {
+        parts.extend((stops % 2 == 1).then(|| part.split_off()).flatten());
+        let solver = Solver::new(&problem).algorithm(Algorithm::Cells).part(&part);
+        let mut solver = solver.limits(Limits::none().states(3000));
+        stops += usize::from(solver.count_solutions().is_err());
+        total += solver.solutions_found();
+        assert!(stops != 1 || solver.checkpoint().len() <= 1);
+        parts.extend(solver.checkpoint());
+    }
+    assert!(stops > 3);
+    assert_eq!(total, 1 + DEPTH as u128);
 }
 
 #[test]

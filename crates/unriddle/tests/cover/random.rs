@@ -6,9 +6,15 @@ use unriddle::cover::{Algorithm, Hook, ItemId, OpenItem, OptionId, Part, Problem
 use unriddle::{Limits, Status, Stop};
 
 use crate::brute::specs;
+use crate::classics::ALGORITHMS;
+
+/// Those that keep what a stop has interrupted in their remainders.
+fn searches() -> impl Strategy<Value = Algorithm> {
+    prop::sample::select(&ALGORITHMS[..])
+}
 
 fn algorithms() -> impl Strategy<Value = Algorithm> {
-    prop::sample::select(&[Algorithm::Auto, Algorithm::Bits, Algorithm::Cells][..])
+    prop_oneof![searches(), Just(Algorithm::Layers), Just(Algorithm::Clauses)]
 }
 
 fn as_bits(options: &[usize]) -> u32 {
@@ -133,7 +139,7 @@ proptest! {
     #[test]
     fn stopped_counts_and_their_remainders_add_up_under_any_algorithm(
         spec in specs(),
-        algorithms in [algorithms(), algorithms()],
+        algorithms in [searches(), searches()],
         states in 1..30_u64,
     ) {
         let problem = spec.problem();
@@ -148,5 +154,63 @@ proptest! {
             parts.extend(solver.remainder());
         }
         prop_assert_eq!(total, spec.solutions().len() as u128);
+    }
+
+    #[test]
+    fn the_remainder_of_a_listing_holds_the_other_solutions(
+        spec in specs(),
+        algorithm in algorithms(),
+        taken in 0..6_usize,
+    ) {
+        let problem = spec.problem();
+        let mut solver = Solver::new(&problem).algorithm(algorithm);
+        let yielded = solver.by_ref().take(taken).map(|solution| as_bits(solution.unwrap().options()));
+        let mut sets: Vec<_> = yielded.collect();
+        sets.extend(listed_in(&problem, &Vec::from_iter(solver.remainder()), Algorithm::Cells));
+        sets.sort_unstable();
+        prop_assert_eq!(sets, spec.solutions());
+    }
+
+    #[test]
+    fn the_least_cost_is_found_through_any_stops_and_no_bound_is_above_it(
+        spec in specs(),
+        algorithm in algorithms(),
+        costs in prop::collection::vec(0..20_u64, 12),
+        scale in prop::sample::select(&[1, 6, u64::MAX / 256][..]),
+        states in 1..30_u64,
+    ) {
+        let mut problem = spec.problem();
+        let cost = |option: usize| costs[option] * scale + option as u64 % 2;
+        for option in 0..spec.options.len() {
+            problem.set_cost(OptionId::new(option), cost(option)).unwrap();
+        }
+        let total = |set: u32| (0..12).filter(|option| set >> option & 1 == 1).map(cost).sum::<u64>();
+        let (solutions, limits) = (spec.solutions(), Limits::none().states(states));
+        let least = solutions.iter().copied().map(total).min();
+        let mut solver = Solver::new(&problem).algorithm(algorithm).limits(limits.clone());
+        let mut last = None;
+        while let Some(next) = solver.next_cheaper().transpose() {
+            prop_assert!(least.is_none_or(|least| solver.lower_bound() <= least));
+            let Ok(solution) = next else {
+                solver.resume(limits.clone());
+                continue;
+            };
+            let set = as_bits(solution.options());
+            prop_assert!(solutions.contains(&set) && solution.cost() == total(set));
+            prop_assert!(last.replace(total(set)).is_none_or(|last| total(set) < last));
+        }
+        prop_assert_eq!(last, least);
+    }
+
+    #[test]
+    fn samples_are_solutions_and_leave_none_out(spec in specs(), algorithm in algorithms()) {
+        let expected = spec.solutions();
+        if expected.len() <= 8 {
+            let drawn = Solver::new(spec.problem()).algorithm(algorithm).sample(200, 1).unwrap();
+            let mut sets: Vec<_> = drawn.iter().map(|solution| as_bits(solution.options())).collect();
+            sets.sort_unstable();
+            sets.dedup();
+            prop_assert_eq!(sets, expected);
+        }
     }
 }

@@ -65,7 +65,7 @@ pub(super) trait Searches: Sync {
         cx: &mut Context<Program>,
     ) -> Result<Proof, Stop>;
 
-    fn split(&self, parts: usize, limits: Limits) -> Worked;
+    fn split(&self, begun: &[Part], parts: usize, limits: Limits) -> Worked;
 
     fn work(&self, part: &Part, limits: Limits) -> Worked;
 }
@@ -88,8 +88,8 @@ impl<G: Game> Searches for G {
     }
 
     // These borrow the game as the solver does, so that the machine is compiled for one type.
-    fn split(&self, parts: usize, limits: Limits) -> Worked {
-        Part::split(&self, parts, limits)
+    fn split(&self, begun: &[Part], parts: usize, limits: Limits) -> Worked {
+        Part::continue_split(begun, &self, parts, limits)
     }
 
     fn work(&self, part: &Part, limits: Limits) -> Worked {

@@ -1,7 +1,9 @@
 //! The proof of a shortest program, as parts for jobs and clusters.
 
+use std::mem::take;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use unriddle::synth::{self, Program};
 use unriddle::{Limits, Stop};
@@ -15,6 +17,16 @@ use crate::parts::{Divisible, Part, Parts, Worked};
 
 /// The runs spent on a first solution before the search is split.
 const OPENING_RUNS: u64 = 4_000_000;
+/// That search begins anew after a stop, so a very short try is of little use. Each counts for at
+/// least so many runs.
+const MIN_RUNS_PER_TRY: u64 = OPENING_RUNS / 16;
+
+/// A split that was stopped.
+#[derive(Serialize, Deserialize)]
+struct Paused {
+    parts: Vec<synth::Part>,
+    opening_runs: u64,
+}
 
 pub(super) fn parts<'a, P: ProgramPuzzle>(
     level: &'a P,
@@ -39,26 +51,29 @@ fn stored<P: ProgramPuzzle>(worked: synth::Worked) -> Worked {
         lower_bound: Some(part.lower_bound() as u64),
     };
     Worked {
-        count: 0,
         best: worked.best.as_ref().map(notation::write::<P>),
         rest: worked.remainder.iter().map(part).collect(),
         stop: worked.stop,
         stats: worked.stats,
+        ..Worked::default()
     }
 }
 
 impl<P: ProgramPuzzle> Divisible for ExactSearch<'_, P> {
-    fn split(&self, parts: usize, limits: Limits) -> Worked {
+    fn continue_split(&self, paused: Option<&str>, parts: usize, limits: Limits) -> Worked {
         if self.level.obstacle().is_some() {
             return Worked::default();
         }
-        let mut split = self.game.0.split(parts, limits.clone());
-        if split.stop.is_none() {
-            // One thread and the default seed, so that every shard meets the same solution.
-            let left = limits.after(&split.stats);
-            let runs = left.state_limit().unwrap_or(u64::MAX).min(OPENING_RUNS);
-            let options =
-                SolveOptions { limits: left.states(runs), ..SolveOptions::new(P::INFO.goal) };
+        let paused = paused.and_then(|paused| serde_json::from_str(paused).ok());
+        let Paused { parts: begun, mut opening_runs } =
+            paused.unwrap_or(Paused { parts: vec![synth::Part::default()], opening_runs: 0 });
+        let mut split = self.game.0.split(&begun, parts, limits.clone());
+        if split.stop.is_none() && opening_runs < OPENING_RUNS {
+            let (left, due) = (limits.after(&split.stats), OPENING_RUNS - opening_runs);
+            let runs = left.state_limit().unwrap_or(u64::MAX).min(due);
+            // One thread and a fixed seed, so that runs repeat.
+            let options = SolveOptions::new(P::INFO.goal);
+            let options = SolveOptions { limits: left.states(runs), seed: opening_runs, ..options };
             let mut keep = |win| {
                 split.best = split.best.take().into_iter().chain([win]).min_by_key(Program::len);
                 ControlFlow::Continue(())
@@ -67,13 +82,21 @@ impl<P: ProgramPuzzle> Divisible for ExactSearch<'_, P> {
                 self.game.0.solve(Program::default(), None, cx)
             });
             split.stats.add(&opening.stats);
+            opening_runs += opening.stats.states.max(MIN_RUNS_PER_TRY);
             split.stop = match opening.end {
-                End::Stopped(Stop::States) if runs == OPENING_RUNS => None,
+                End::Stopped(Stop::States) if runs == due => None,
                 End::Stopped(stop) => Some(stop),
                 _ => None,
             };
         }
-        stored::<P>(split)
+        let paused = split
+            .stop
+            .is_some()
+            .then(|| Paused { parts: take(&mut split.remainder), opening_runs });
+        Worked {
+            paused: paused.and_then(|it| serde_json::to_string(&it).ok()),
+            ..stored::<P>(split)
+        }
     }
 
     fn work(&self, part: &Part, limits: Limits) -> Result<Worked, String> {

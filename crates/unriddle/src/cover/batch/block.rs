@@ -2,8 +2,9 @@
 
 use super::pack::{BITS, Item, Packed, WORDS};
 use crate::Stop;
-use crate::cover::matrix::{Matrix, contains, try_with_capacity};
+use crate::cover::matrix::Matrix;
 use crate::cover::simd::{LANES, Simd};
+use crate::cover::storage::{contains, try_with_capacity};
 use crate::run::set_bits;
 
 /// A node's number in its block is a `u8`.

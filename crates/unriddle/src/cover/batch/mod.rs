@@ -1,32 +1,40 @@
 //! Searching a small subtree at once, many nodes at a time.
 //!
-//! A search spends most of its time on mispredicted branches. Where no hook is to see each step,
-//! a *batch* packs the options that are still live into a few words, and takes the subtree's nodes
+//! A plain search spends most of its time on mispredicted branches.
+//! A *batch* packs the options that are still live into a few words, and takes the subtree's nodes
 //! in blocks, one node to a vector lane, with no branch that depends on a node.
 //!
 //! A batch is all or nothing. It has a budget of states, and one that runs out leaves the subtree
 //! to the search. So limits and parts need know nothing of it.
 
 mod block;
+mod gate;
 mod pack;
+mod replay;
 mod throttle;
 
-use super::OptionId;
-use super::matrix::{Matrix, StepCounter, reserved};
-use super::simd::{Isa, Kernel, Simd};
-use super::subproblem::Subproblem;
-use crate::Stop;
-use crate::run::Meter;
+use std::mem::replace;
+
 use block::Block;
+use gate::Gate;
 use pack::{BITS, Packed};
 use throttle::{SizeEstimate, Throttle};
+
+use super::OptionId;
+use super::hook::DynHook;
+use super::matrix::Matrix;
+use super::simd::{Isa, Kernel, Simd};
+use super::storage::{StepCounter, reserved};
+use super::subproblem::{Residual, Subproblem};
+use crate::Stop;
+use crate::run::Meter;
 
 /// The result of a batch that was tried.
 pub(super) struct BatchResult {
     pub states: u64,
     /// `None` if it gave up.
     pub solutions: Option<u64>,
-    /// The limit that made it give up, if one did.
+    /// The limit that it met, if any.
     pub stop: Option<Stop>,
 }
 
@@ -37,19 +45,20 @@ const MAX_LISTED: usize = 1 << 16;
 const MAX_STEPS: usize = 1 << 22;
 
 /// A node to batch, which has a live option and is not dead.
-pub(super) struct Request<'a> {
+pub(super) struct Request<'a, 'h> {
     pub matrix: &'a Matrix,
-    pub subproblem: &'a dyn Subproblem,
-    /// The number of options chosen.
-    pub depth: usize,
+    pub subproblem: &'a mut dyn Subproblem,
+    pub chosen: &'a [OptionId],
     /// The most states that the batch may visit.
     pub budget: u64,
-    /// Takes the options that each solution adds to those chosen, unless they are only counted.
+    pub hook: Option<&'a mut (dyn DynHook + 'h)>,
+    /// Takes the solutions, unless they are only counted.
     pub listed: Option<&'a mut Vec<Vec<OptionId>>>,
 }
 
 /// Decides which subtrees to batch, and keeps the storage.
 pub(super) struct Batcher {
+    pub gate: Gate,
     throttles: Vec<Throttle>,
     storage: Option<Storage>,
     /// The memory limit has no room for batches.
@@ -61,33 +70,56 @@ struct Storage {
     packed: Packed,
     /// A block for each depth below the subtree's root.
     blocks: Vec<Block>,
+    /// The options that the solutions add to those chosen, end to end, and where each one's end.
+    listed: Vec<OptionId>,
+    ends: Vec<usize>,
     bytes: usize,
-}
-
-impl Default for Batcher {
-    fn default() -> Self {
-        Self { throttles: Vec::new(), storage: None, refused: false, isa: Isa::best() }
-    }
 }
 
 impl Batcher {
     const DEPTHS: usize = 256;
 
-    /// Tries to find all the solutions below a node, unless that looks a poor bet.
-    pub fn search(&mut self, mut request: Request<'_>, meter: &mut Meter) -> Option<BatchResult> {
-        let live = request.subproblem.live_count();
+    pub fn new(has_weights: bool) -> Self {
+        let gate = Gate::new(has_weights);
+        Self { gate, throttles: Vec::new(), storage: None, refused: false, isa: Isa::best() }
+    }
+
+    /// Tries to find all the solutions below a node, unless that looks a poor bet. It counts the
+    /// states of a batch that succeeds.
+    pub fn search(&mut self, request: Request, meter: &mut Meter) -> Option<BatchResult> {
+        let Request { matrix, subproblem, chosen, budget, hook, listed } = request;
+        let live = subproblem.live_count();
         if live > BITS || self.refused {
             return None;
         }
         self.throttles.resize(Self::DEPTHS, Throttle::default());
-        let throttle = &mut self.throttles[request.depth % Self::DEPTHS];
-        request.budget = request.budget.min(throttle.budget(live)?);
+        let throttle = &mut self.throttles[chosen.len() % Self::DEPTHS];
+        let budget = budget.min(throttle.budget(live)?);
         if self.storage.is_none() {
-            self.storage = Storage::new(request.matrix, meter);
+            self.storage = Storage::new(matrix, meter);
             self.refused = self.storage.is_none();
         }
-        let result = self.isa.run(BatchKernel { storage: self.storage.as_mut()?, request, meter });
-        throttle.learn(live, &result);
+        let (storage, residual) = (self.storage.as_mut()?, subproblem.residual());
+        let listing = listed.as_ref().map(|_| chosen.len()).or(hook.as_ref().map(|_| 0));
+        let mut result =
+            self.isa.run(BatchKernel { storage, matrix, residual, budget, listing, meter });
+        throttle.learn(live, result.states, result.solutions.is_some());
+        let Some(count) = result.solutions else { return Some(result) };
+        self.gate.note_batch(result.states, count, hook.is_some());
+
+        let mut start = 0;
+        let solutions =
+            storage.ends.iter().map(|&end| &storage.listed[replace(&mut start, end)..end]);
+        let mut solutions: Vec<_> = solutions.collect();
+        if let Some(hook) = hook {
+            result.stop = replay::keep_accepted(&mut solutions, hook, result.states, meter).err();
+            result.solutions = result.stop.is_none().then_some(solutions.len() as u64);
+        } else {
+            result.stop = meter.tick_many(result.states).err();
+        }
+        if let Some(listed) = listed.filter(|_| result.solutions.is_some()) {
+            listed.extend(solutions.iter().map(|added| [chosen, added].concat()));
+        }
         Some(result)
     }
 
@@ -101,18 +133,23 @@ impl Storage {
     fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
         let bytes = Packed::bytes(matrix);
         let packed = reserved(bytes, meter, |_| Packed::new(matrix)).ok()?;
-        Some(Self { packed, blocks: Vec::new(), bytes })
+        Some(Self { packed, blocks: Vec::new(), listed: Vec::new(), ends: Vec::new(), bytes })
     }
 
-    /// The options on the way from the root to a node.
-    fn path(&self, depth: usize, mut node: usize) -> Vec<OptionId> {
-        let mut path = Vec::new();
-        for block in self.blocks[1..=depth].iter().rev() {
-            let (parent, bit) = block.origin(node);
-            path.push(self.packed.options[bit]);
-            node = parent;
+    /// Lists the solutions in the block at a depth.
+    #[inline(always)]
+    fn list(&mut self, depth: usize) {
+        for mut node in self.blocks[depth].solutions() {
+            let start = self.listed.len();
+            self.listed.resize(start + depth, OptionId(0));
+            for (option, block) in
+                self.listed[start..].iter_mut().zip(&self.blocks[1..=depth]).rev()
+            {
+                let (parent, bit) = block.origin(node);
+                (*option, node) = (self.packed.options[bit], parent);
+            }
+            self.ends.push(self.listed.len());
         }
-        path
     }
 
     /// Sees that the block at a depth is wide enough, if memory allows.
@@ -139,7 +176,11 @@ impl Storage {
 
 struct BatchKernel<'a> {
     storage: &'a mut Storage,
-    request: Request<'a>,
+    matrix: &'a Matrix,
+    residual: Residual<'a>,
+    budget: u64,
+    /// If solutions are to be listed, the further options that each will be given.
+    listing: Option<usize>,
     meter: &'a mut Meter,
 }
 
@@ -148,12 +189,13 @@ impl Kernel for BatchKernel<'_> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> BatchResult {
-        let Self { storage, request, meter } = self;
-        let Request { matrix, subproblem, budget, mut listed, .. } = request;
+        let Self { storage, matrix, residual, budget, listing, meter } = self;
+        storage.listed.clear();
+        storage.ends.clear();
         // Packing is work too, though it visits no state.
         let given_up =
             |states| BatchResult { states: states + BITS as u64, solutions: None, stop: None };
-        if storage.packed.pack(matrix, subproblem).is_none() || !storage.make_room(0, meter) {
+        if storage.packed.pack(matrix, residual).is_none() || !storage.make_room(0, meter) {
             return given_up(0);
         }
         storage.blocks[0].set_root(&storage.packed);
@@ -168,15 +210,14 @@ impl Kernel for BatchKernel<'_> {
             }
             let found = storage.blocks[depth].solutions().count();
             solutions += found as u64;
-            if let Some(listed) = &mut listed
+            if let Some(chosen) = listing
                 && found > 0
             {
-                named += found * (request.depth + depth + 1);
+                named += found * (chosen + depth + 1);
                 if named > MAX_LISTED {
                     return given_up(states);
                 }
-                let nodes = storage.blocks[depth].solutions();
-                listed.extend(nodes.map(|node| storage.path(depth, node)));
+                storage.list(depth);
             }
             if let Some(estimate) = &mut estimate
                 && estimate.deepen(storage.blocks[depth].branching()) > budget as f32

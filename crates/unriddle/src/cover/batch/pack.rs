@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use crate::Stop;
 use crate::cover::OptionId;
-use crate::cover::matrix::{Matrix, Use, members, try_with_capacity};
-use crate::cover::subproblem::{Needs, Subproblem};
+use crate::cover::matrix::{Matrix, Use};
+use crate::cover::storage::{members, try_with_capacity};
+use crate::cover::subproblem::{Needs, Residual};
 use crate::run::set_bits;
 
 pub(super) const WORDS: usize = 16;
@@ -106,23 +107,23 @@ impl Packed {
 
     /// Packs the subproblem's node, in which each open item has a live option. `None` if it is too big.
     #[inline(always)]
-    pub fn pack(&mut self, matrix: &Matrix, subproblem: &dyn Subproblem) -> Option<()> {
+    pub fn pack(&mut self, matrix: &Matrix, residual: Residual) -> Option<()> {
         for (class, _) in self.classes.drain(..) {
             self.slots[class as usize] = NO_SLOT;
         }
         self.masks.clear();
         self.has_row = [0; WORDS];
-        self.number(matrix, subproblem)?;
-        self.list_items(matrix, subproblem.needs())?;
-        self.find_clashes(matrix, subproblem.needs());
+        self.number(matrix, residual)?;
+        self.list_items(matrix, residual.needs)?;
+        self.find_clashes(matrix, residual.needs);
         Some(())
     }
 
     /// Hands out the bits, and fills the mask of each class of use.
     #[inline(always)]
-    fn number(&mut self, matrix: &Matrix, subproblem: &dyn Subproblem) -> Option<()> {
-        let (needs, mut bits, mut used, mut options) = (subproblem.needs(), 0, 0, [0; WORDS]);
-        for option in members(subproblem.live()).map(|option| OptionId(option as u32)) {
+    fn number(&mut self, matrix: &Matrix, residual: Residual) -> Option<()> {
+        let (needs, mut bits, mut used, mut options) = (residual.needs, 0, 0, [0; WORDS]);
+        for option in members(residual.live).map(|option| OptionId(option as u32)) {
             let uses = matrix.uses_of(option);
             used += uses.len();
             if bits >= BITS || used > USES {

@@ -5,7 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Batcher, Isa, Matrix, Meter, Request};
 use crate::Limits;
-use crate::cover::subproblem::{Node, examine, new_subproblem};
+use crate::cover::bits::Bits;
+use crate::cover::subproblem::{Node, examine};
 use crate::cover::{Algorithm, Problem, Solver};
 
 /// Problems of up to several words, with a few options in each solution.
@@ -37,7 +38,7 @@ fn every_instruction_set_lists_the_solutions_that_cells_lists() {
         expected.sort_unstable();
         let meter = &mut Meter::new(Limits::none());
         let matrix = &Matrix::of(&problem.model, meter).unwrap();
-        let subproblem = &mut *new_subproblem(matrix, Algorithm::Bits, meter).unwrap();
+        let subproblem = &mut Bits::new(matrix, meter).unwrap();
         if !matches!(examine(subproblem, None), Ok(Node::Branch(_))) {
             continue;
         }
@@ -46,11 +47,12 @@ fn every_instruction_set_lists_the_solutions_that_cells_lists() {
             let request = Request {
                 matrix,
                 subproblem,
-                depth: 0,
+                chosen: &[],
+                hook: None,
                 budget: u64::MAX,
                 listed: Some(&mut listed),
             };
-            let result = Batcher { isa, ..Batcher::default() }.search(request, meter).unwrap();
+            let result = Batcher { isa, ..Batcher::new(false) }.search(request, meter).unwrap();
             if let Some(count) = result.solutions {
                 listed.iter_mut().for_each(|solution| solution.sort_unstable());
                 listed.sort_unstable();

@@ -4,7 +4,6 @@
 //! narrower than its root. Nodes at one depth are alike, so each depth learns from its own batches.
 //! Only counts of states come into it, so runs repeat.
 
-use super::BatchResult;
 use super::pack::BITS;
 
 /// What the batches at one depth of a search have shown.
@@ -59,16 +58,16 @@ impl Throttle {
         Some(Self::BUDGET_IN_TARGETS * Self::target(live))
     }
 
-    pub fn learn(&mut self, live: usize, result: &BatchResult) {
-        if result.solutions.is_none() {
+    pub fn learn(&mut self, live: usize, states: u64, is_complete: bool) {
+        if !is_complete {
             self.max_live = (live as f32 * Self::AFTER_FAILURE).max(1.0);
             return;
         }
-        if result.states > Self::target(live) {
+        if states > Self::target(live) {
             self.max_live = live as f32 * Self::AFTER_EXCESS;
         }
         let packing = Self::MIN_PACKING_STATES + live as i64 / Self::OPTIONS_PACKED_PER_STATE;
-        self.profit = (self.profit + result.states as i64 - packing).min(Self::MAX_PROFIT);
+        self.profit = (self.profit + states as i64 - packing).min(Self::MAX_PROFIT);
     }
 }
 
