@@ -29,7 +29,9 @@ def modules(source: Path) -> dict[Names, str]:
     for file in source.rglob("*.rs"):
         names = file.relative_to(source).with_suffix("").parts
         if not any("test" in name for name in names):
-            code = re.sub(r"//.*|pub\(in .*?\)|use super::\*;", "", file.read_text(encoding="utf-8"))
+            code = re.sub(
+                r"//.*|pub\(in .*?\)|use super::\*;", "", file.read_text(encoding="utf-8")
+            )
             code = re.split(r"#\[cfg\(test\)\]\s*mod \w+ \{", code)[0]
             found[names[:-1] if names[-1] in ("mod", "lib", "main") else names] = code
     return found

@@ -4,6 +4,7 @@ import random
 import signal
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 import unriddle
@@ -181,7 +182,9 @@ def test_the_default_memory_limit_is_from_the_workers_share(client):
     before = client.run(set_share, share=(300 << 20, False)).popitem()[1]
     try:
         cave = "depth: 510\ntarget: 9000,9000\n"
-        results = unriddle.dask.solve_many(client, [cave], algorithm="dijkstra", time_limit=60)
+        results = unriddle.dask.solve_many(
+            client, [cave, cave], algorithm="dijkstra", time_limit=60
+        )
     finally:
         client.run(set_share, share=before)
     assert results[0].reason == "memory"
@@ -198,7 +201,7 @@ def test_a_bundle_is_sent_again_when_dask_gives_it_up(cluster, client, monkeypat
         return work(*args)
 
     def always_given_up(*args):
-        raise KilledWorker("task", None, 0)
+        raise KilledWorker("task", SimpleNamespace(address="nowhere"), 0)
 
     monkeypatch.setattr(cluster.scheduler, "allowed_failures", 0)
     monkeypatch.setattr(_cluster, "_work", fatal_twice)
@@ -223,5 +226,6 @@ def test_a_large_input_is_scattered_again_when_its_holders_die(client, monkeypat
         return scattered[-1]
 
     monkeypatch.setattr(client, "scatter", scatter_and_lose_the_first)
-    assert unriddle.dask.solve_many(client, text) == unriddle.solve_many(text)
+    expected = unriddle.solve_many(text, kind="sudoku")
+    assert unriddle.dask.solve_many(client, text, kind="sudoku") == expected
     assert len(scattered) == 2
