@@ -138,6 +138,14 @@ pub fn garden(race: &mut Race) {
 }
 
 pub fn knights(race: &mut Race) {
+    knight_trips(race, false);
+}
+
+pub fn knights_with_moves(race: &mut Race) {
+    knight_trips(race, true);
+}
+
+fn knight_trips(race: &mut Race, names_moves: bool) {
     const LEAPS: [(i32, i32); 8] =
         [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
     let leaps = |&(x, y): &(i32, i32)| {
@@ -147,33 +155,31 @@ pub fn knights(race: &mut Race) {
     let mut roll = dice(3);
     let trips =
         Vec::from_iter((0..20_000).map(|_| [(); 2].map(|()| (roll(8) as i32, roll(8) as i32))));
-    let ours = |&[from, to]: &[(i32, i32); 2]| {
-        let knight = from_fn(
-            from,
-            |square, next| leaps(square).for_each(|to| next.push((), to, 1u64)),
-            |&at| at == to,
-        );
-        optimal(Solver::bfs(knight).solve()).cost()
+    let total = |moves: &dyn Fn((i32, i32), (i32, i32)) -> u64| {
+        trips.iter().map(|&[from, to]| moves(from, to)).sum()
     };
+    let theirs = |from, to| peer::bfs(&from, leaps, |&at| at == to).unwrap().len() as u64 - 1;
+    if names_moves {
+        let ours = |from, to| {
+            let knight = from_fn(
+                from,
+                |square, next| leaps(square).for_each(|to| next.push(to, to, 1u64)),
+                |&at| at == to,
+            );
+            optimal(Solver::bfs(knight).solve()).cost()
+        };
+        return race.run(
+            "The knight's searches with moves, and a proof that costs are least (`from_fn`)",
+            &[&|| total(&theirs), &|| total(&ours)],
+        );
+    }
+    let ours = |from, to| {
+        optimal(Solver::bfs(from_neighbours(from, leaps, |&at| at == to)).solve()).cost() as u64
+    };
+    let bare = |from, to| bare::bfs(from, leaps, |&at| at == to).0.unwrap();
     race.run(
-        "20,000 searches for a knight on 8x8 (`from_fn`)",
-        &[
-            &|| {
-                trips
-                    .iter()
-                    .map(|&[from, to]| {
-                        peer::bfs(&from, leaps, |&at| at == to).unwrap().len() as u64 - 1
-                    })
-                    .sum()
-            },
-            &|| trips.iter().map(ours).sum(),
-            &|| {
-                trips
-                    .iter()
-                    .map(|&[from, to]| bare::bfs(from, leaps, |&at| at == to).0.unwrap())
-                    .sum()
-            },
-        ],
+        "20,000 searches for a knight on 8x8 (`from_neighbours`)",
+        &[&|| total(&theirs), &|| total(&ours), &|| total(&bare)],
     );
 }
 

@@ -28,6 +28,7 @@ fn main() {
     race.summary();
 
     race.table("Other questions", &["`pathfinding`", "unriddle"]);
+    grids::knights_with_moves(&mut race);
     grids::corridor(&mut race);
     grids::short_trips(&mut race);
     grids::float_costs(&mut race);

@@ -131,7 +131,7 @@ pub fn longest(race: &mut Race) {
     );
     let plain = from_edges(0, |&at| trails[at].iter().copied(), |&at| at == EXIT);
     race.run(
-        "Longest path: a state is a junction",
+        "Longest path: a state is a junction alone",
         &[&by_hand, &|| optimal(Maximiser::exhaustive(&plain).solve()).cost().into()],
     );
 }

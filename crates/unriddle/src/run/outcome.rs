@@ -87,6 +87,7 @@ impl fmt::Display for Status {
 impl Status {
     /// One call of a solver's `next`. It runs `advance` if the search is live, and keeps the rule
     /// that a stop is yielded once. `advance` gives `Ok(None)` when the search is exhausted.
+    #[inline(always)]
     pub(crate) fn step<S>(
         &mut self,
         advance: impl FnOnce() -> Result<Option<S>, Stop>,

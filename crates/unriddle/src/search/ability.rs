@@ -16,7 +16,14 @@ pub trait Ability<P: Problem> {
     type Walk: Walk<P>;
 
     #[doc(hidden)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, Self::Key>;
+    fn key<'a>(problem: &P, state: &'a P::State) -> Cow<'a, Self::Key>;
+
+    /// Not by way of a `Cow`, whose layout makes the compiler copy an array in odd pieces.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn into_key(problem: &P, state: P::State) -> Self::Key {
+        Self::key(problem, &state).into_owned()
+    }
 
     #[doc(hidden)]
     fn state<'a>(problem: &P, key: &'a Self::Key) -> Cow<'a, P::State>;
@@ -63,7 +70,12 @@ macro_rules! states_are_keys {
         type Key = P::State;
 
         #[inline(always)]
-        fn key<'a>(_: &P, state: Cow<'a, P::State>) -> Cow<'a, P::State> {
+        fn key<'a>(_: &P, state: &'a P::State) -> Cow<'a, P::State> {
+            Cow::Borrowed(state)
+        }
+
+        #[inline(always)]
+        fn into_key(_: &P, state: P::State) -> P::State {
             state
         }
 
@@ -94,8 +106,8 @@ impl<P: Packed> Ability<P> for WithPacked {
     type Walk = Copying<P>;
 
     #[inline(always)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, P::Key> {
-        Cow::Owned(problem.pack(&state))
+    fn key<'a>(problem: &P, state: &'a P::State) -> Cow<'a, P::Key> {
+        Cow::Owned(problem.pack(state))
     }
 
     #[inline(always)]
@@ -109,8 +121,8 @@ impl<P: Dense> Ability<P> for WithDense {
     type Walk = Copying<P>;
 
     #[inline(always)]
-    fn key<'a>(problem: &P, state: Cow<'a, P::State>) -> Cow<'a, usize> {
-        Cow::Owned(problem.index(&state))
+    fn key<'a>(problem: &P, state: &'a P::State) -> Cow<'a, usize> {
+        Cow::Owned(problem.index(state))
     }
 
     #[inline(always)]
@@ -133,9 +145,4 @@ impl<P: Dense> Ability<P> for WithDense {
 #[inline(always)]
 pub(super) fn is_dense<P: Problem, A: Ability<P>>() -> bool {
     A::key_of(0).is_some()
-}
-
-#[inline(always)]
-pub(super) fn into_key<P: Problem, A: Ability<P>>(problem: &P, state: P::State) -> A::Key {
-    A::key(problem, Cow::Owned(state)).into_owned()
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::Hash;
+use std::marker::PhantomData;
 
 use super::adapters::{Canonical, Indexed};
 use super::cost::Cost;
@@ -31,9 +32,7 @@ where
     G: Fn(&S) -> bool,
     C: Cost,
 {
-    let (more_starts, estimate) = (Vec::new(), (|_| C::ZERO) as fn(&S) -> C);
-    let (path_check, shortcuts) = (PathCheck::Whole, Shortcuts::NONE);
-    FromFn { start, more_starts, successors, is_goal, estimate, path_check, shortcuts }
+    FromFn::new(start, successors, is_goal)
 }
 
 /// [`from_fn`] for closures that change what they capture, such as a cache or a counter.
@@ -46,14 +45,19 @@ pub fn from_fn_mut<S, M, C: Cost>(
     successors: impl FnMut(&S, &mut dyn Sink<S, M, C>),
     is_goal: impl FnMut(&S) -> bool,
 ) -> FromFn<S, M, C, impl Fn(&S, &mut dyn Sink<S, M, C>), impl Fn(&S) -> bool> {
-    let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
+    let successors = RefCell::new(successors);
     from_fn(
         start,
         #[inline(always)]
         move |state, next| successors.borrow_mut()(state, next),
-        #[inline(always)]
-        move |state| is_goal.borrow_mut()(state),
+        shared(is_goal),
     )
+}
+
+/// Lets a closure that mutates be called through the `&self` of a problem.
+fn shared<S, T>(closure: impl FnMut(&S) -> T) -> impl Fn(&S) -> T {
+    let closure = RefCell::new(closure);
+    move |state| closure.borrow_mut()(state)
 }
 
 /// A [`Problem`] whose successors are returned as pairs of a state and a cost. Its moves are `()`.
@@ -69,21 +73,10 @@ pub fn from_fn_mut<S, M, C: Cost>(
 #[expect(clippy::type_complexity, reason = "an alias would hide the type from the docs")]
 pub fn from_edges<S, C: Cost, I: IntoIterator<Item = (S, C)>>(
     start: S,
-    mut edges: impl FnMut(&S) -> I,
+    edges: impl FnMut(&S) -> I,
     is_goal: impl FnMut(&S) -> bool,
-) -> FromFn<S, (), C, impl Fn(&S, &mut dyn Sink<S, (), C>), impl Fn(&S) -> bool> {
-    let mut problem = from_fn_mut(
-        start,
-        #[inline(always)]
-        move |state, next| {
-            for (state, cost) in edges(state) {
-                next.push((), state, cost);
-            }
-        },
-        is_goal,
-    );
-    problem.shortcuts.only_move = Some(|| ());
-    problem
+) -> FromFn<S, (), C, Edges<impl Fn(&S) -> I>, impl Fn(&S) -> bool> {
+    FromFn::new(start, Edges(shared(edges)), shared(is_goal))
 }
 
 /// A [`Problem`] whose successors are returned as states. Its moves are `()`, and each costs 1.
@@ -99,22 +92,18 @@ pub fn from_edges<S, C: Cost, I: IntoIterator<Item = (S, C)>>(
 #[expect(clippy::type_complexity, reason = "an alias would hide the type from the docs")]
 pub fn from_neighbours<S, I: IntoIterator<Item = S>>(
     start: S,
-    mut neighbours: impl FnMut(&S) -> I,
+    neighbours: impl FnMut(&S) -> I,
     is_goal: impl FnMut(&S) -> bool,
-) -> FromFn<S, (), usize, impl Fn(&S, &mut dyn Sink<S, (), usize>), impl Fn(&S) -> bool> {
-    let mut problem = from_fn_mut(
-        start,
-        #[inline(always)]
-        move |state, next| {
-            for state in neighbours(state) {
-                next.push((), state, 1);
-            }
-        },
-        is_goal,
-    );
-    problem.shortcuts = Shortcuts { only_move: Some(|| ()), only_cost: Some(|| 1) };
-    problem
+) -> FromFn<S, (), usize, Neighbours<impl Fn(&S) -> I>, impl Fn(&S) -> bool> {
+    FromFn::new(start, Neighbours(shared(neighbours)), shared(is_goal))
 }
+
+/// The closure of [`from_edges`]. It needs no `dyn Sink`, which would keep a search's variables out
+/// of registers.
+pub struct Edges<F>(F);
+
+/// The closure of [`from_neighbours`].
+pub struct Neighbours<F>(F);
 
 /// The problem that [`from_fn`] and its like make.
 #[derive(Clone)]
@@ -126,7 +115,15 @@ pub struct FromFn<S, M, C, N, G, E = fn(&S) -> C> {
     is_goal: G,
     estimate: E,
     path_check: PathCheck,
-    shortcuts: Shortcuts<M, C>,
+    types: PhantomData<fn() -> (M, C)>,
+}
+
+impl<S, M, C: Cost, N, G> FromFn<S, M, C, N, G> {
+    #[inline]
+    fn new(start: S, successors: N, is_goal: G) -> Self {
+        let (more_starts, path_check, types) = (Vec::new(), PathCheck::Whole, PhantomData);
+        Self { start, more_starts, successors, is_goal, estimate: |_| C::ZERO, path_check, types }
+    }
 }
 
 impl<S, M, C, N, G, E> FromFn<S, M, C, N, G, E> {
@@ -138,8 +135,8 @@ impl<S, M, C, N, G, E> FromFn<S, M, C, N, G, E> {
 
     /// Sets the [heuristic](Problem::estimate).
     pub fn with_estimate<F: Fn(&S) -> C>(self, estimate: F) -> FromFn<S, M, C, N, G, F> {
-        let Self { start, more_starts, successors, is_goal, path_check, shortcuts, .. } = self;
-        FromFn { start, more_starts, successors, is_goal, estimate, path_check, shortcuts }
+        let Self { start, more_starts, successors, is_goal, path_check, types, .. } = self;
+        FromFn { start, more_starts, successors, is_goal, estimate, path_check, types }
     }
 
     /// Sets which states of its own path a depth-first search refuses to enter again.
@@ -163,6 +160,31 @@ impl<S, M, C, N, G, E> FromFn<S, M, C, N, G, E> {
     }
 }
 
+/// The methods that do not depend on the form of the successors.
+macro_rules! closure_rules {
+    () => {
+        #[inline]
+        fn starts(&self) -> impl IntoIterator<Item = S> {
+            std::iter::once(&self.start).chain(&self.more_starts).cloned()
+        }
+
+        #[inline(always)]
+        fn is_goal(&self, state: &S) -> bool {
+            (self.is_goal)(state)
+        }
+
+        #[inline(always)]
+        fn estimate(&self, state: &S) -> Self::Cost {
+            (self.estimate)(state)
+        }
+
+        #[inline(always)]
+        fn path_check(&self) -> PathCheck {
+            self.path_check
+        }
+    };
+}
+
 impl<S, M, C, N, G, E> Problem for FromFn<S, M, C, N, G, E>
 where
     S: Clone + Eq + Hash,
@@ -176,33 +198,65 @@ where
     type Move = M;
     type Cost = C;
 
-    #[inline]
-    fn starts(&self) -> impl IntoIterator<Item = S> {
-        std::iter::once(&self.start).chain(&self.more_starts).cloned()
-    }
+    closure_rules!();
 
     #[inline(always)]
     fn successors(&self, state: &S, next: &mut impl Successors<Self>) {
         (self.successors)(state, next);
     }
+}
+
+impl<S, C, N, I, G, E> Problem for FromFn<S, (), C, Edges<N>, G, E>
+where
+    S: Clone + Eq + Hash,
+    C: Cost,
+    N: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+    G: Fn(&S) -> bool,
+    E: Fn(&S) -> C,
+{
+    type State = S;
+    type Move = ();
+    type Cost = C;
+
+    closure_rules!();
 
     #[inline(always)]
-    fn is_goal(&self, state: &S) -> bool {
-        (self.is_goal)(state)
+    fn successors(&self, state: &S, next: &mut impl Successors<Self>) {
+        for (state, cost) in (self.successors.0)(state) {
+            next.push((), state, cost);
+        }
     }
 
     #[inline(always)]
-    fn estimate(&self, state: &S) -> C {
-        (self.estimate)(state)
+    fn shortcuts(&self) -> Shortcuts<(), C> {
+        Shortcuts { only_move: Some(|| ()), only_cost: None }
+    }
+}
+
+impl<S, N, I, G, E> Problem for FromFn<S, (), usize, Neighbours<N>, G, E>
+where
+    S: Clone + Eq + Hash,
+    N: Fn(&S) -> I,
+    I: IntoIterator<Item = S>,
+    G: Fn(&S) -> bool,
+    E: Fn(&S) -> usize,
+{
+    type State = S;
+    type Move = ();
+    type Cost = usize;
+
+    closure_rules!();
+
+    #[inline(always)]
+    fn successors(&self, state: &S, next: &mut impl Successors<Self>) {
+        for state in (self.successors.0)(state) {
+            next.push((), state, 1);
+        }
     }
 
     #[inline(always)]
-    fn path_check(&self) -> PathCheck {
-        self.path_check
-    }
-
-    #[inline(always)]
-    fn shortcuts(&self) -> Shortcuts<M, C> {
-        self.shortcuts
+    fn shortcuts(&self) -> Shortcuts<(), usize> {
+        Shortcuts { only_move: Some(|| ()), only_cost: Some(|| 1) }
     }
 }

@@ -39,9 +39,12 @@ pub(super) fn gather<P: Problem, const SIGNED: bool>(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let before = list.len();
-    let mut sink = Gatherer::<P, SIGNED> { problem, list, parent, meter, stop: None };
-    problem.successors(state, &mut sink);
-    let Some(stop) = sink.stop else { return Ok(()) };
+    let mut stop = None;
+    problem.successors(
+        state,
+        &mut Gatherer::<P, SIGNED> { problem, list, parent, meter, stop: &mut stop },
+    );
+    let Some(stop) = stop else { return Ok(()) };
     list.truncate(before);
     Err(stop)
 }
@@ -63,7 +66,7 @@ struct Gatherer<'a, P: Problem, const SIGNED: bool> {
     list: &'a mut Vec<SuccessorOf<P>>,
     parent: u32,
     meter: &'a mut Meter,
-    stop: Option<Stop>,
+    stop: &'a mut Option<Stop>,
 }
 
 impl<P: Problem, const SIGNED: bool> Sink<P::State, P::Move, P::Cost> for Gatherer<'_, P, SIGNED> {
@@ -74,27 +77,26 @@ impl<P: Problem, const SIGNED: bool> Sink<P::State, P::Move, P::Cost> for Gather
         }
         // Not-a-number is below zero, and is the only cost that cannot be added to it.
         if cost < P::Cost::ZERO && (!SIGNED || cost.checked_add(P::Cost::ZERO).is_none()) {
-            return record(
-                &mut self.stop,
-                if SIGNED { Stop::Overflow } else { Stop::NegativeCost },
-            );
+            return record(self.stop, if SIGNED { Stop::Overflow } else { Stop::NegativeCost });
         }
         if let Err(stop) =
             push(self.list, Successor { state, step, cost, parent: self.parent }, self.meter)
         {
-            record(&mut self.stop, stop);
+            record(self.stop, stop);
         }
     }
 
     #[inline(always)]
     fn fail(&mut self, stop: Stop) {
-        record(&mut self.stop, stop);
+        record(self.stop, stop);
     }
 }
 
+/// Keeps the first error. That lives outside a sink, since a sink whose address is passed to a
+/// call cannot be held in registers.
 #[cold]
-fn record(first: &mut Option<Stop>, stop: Stop) {
-    first.get_or_insert(stop);
+pub(super) fn record<E>(first: &mut Option<E>, error: E) {
+    first.get_or_insert(error);
 }
 
 /// Visits each valid successor as the problem gives it, up to the first error. The rules are
@@ -105,15 +107,16 @@ pub(super) fn each_move<P: Problem>(
     state: &P::State,
     visit: impl FnMut(P::Move, P::State, P::Cost) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let mut visitor = Visitor { problem, visit, stop: None };
-    problem.successors(state, &mut visitor);
-    visitor.stop.map_or(Ok(()), Err)
+    let mut stop = None;
+    problem.successors(state, &mut Visitor { problem, visit, has_failed: false, stop: &mut stop });
+    stop.map_or(Ok(()), Err)
 }
 
 struct Visitor<'a, P, F> {
     problem: &'a P,
     visit: F,
-    stop: Option<Stop>,
+    has_failed: bool,
+    stop: &'a mut Option<Stop>,
 }
 
 impl<P, F> Sink<P::State, P::Move, P::Cost> for Visitor<'_, P, F>
@@ -123,19 +126,20 @@ where
 {
     #[inline(always)]
     fn push(&mut self, step: P::Move, state: P::State, cost: P::Cost) {
-        if self.stop.is_some() || !self.problem.is_valid(&state) {
+        if self.has_failed || !self.problem.is_valid(&state) {
             return;
         }
         if cost < P::Cost::ZERO {
-            self.stop = Some(Stop::NegativeCost);
+            self.fail(Stop::NegativeCost);
         } else if let Err(stop) = (self.visit)(step, state, cost) {
-            self.stop = Some(stop);
+            self.fail(stop);
         }
     }
 
     #[inline(always)]
     fn fail(&mut self, stop: Stop) {
-        self.stop.get_or_insert(stop);
+        self.has_failed = true;
+        record(self.stop, stop);
     }
 }
 

@@ -1,7 +1,9 @@
 //! A depth-first walk over paths, for the searches that tell two paths to one state apart.
 
+use std::hash::Hash;
+
 use super::cost::Cost;
-use super::expand::{SuccessorOf, gather};
+use super::expand::{Successor, SuccessorOf, gather};
 use super::problem::{PathCheck, Problem};
 use super::solution::{Solution, SolutionOf, room_for};
 use super::store::{NO_ID, charge, hash, refund, reserve};
@@ -20,8 +22,17 @@ pub struct Frame<S, M, C, N> {
     pub cost: C,
     /// The cost from the start.
     pub total: C,
-    slot: u32,
+    pub slot: u32,
     pub note: N,
+}
+
+impl<S, M, C, N> Frame<S, M, C, N> {
+    /// Takes a successor's place, but keeps its slot and its note.
+    #[inline(always)]
+    pub fn overwrite(&mut self, next: Successor<S, M, C>, total: C) {
+        (self.state, self.step, self.cost, self.total) =
+            (next.state, Some(next.step), next.cost, total);
+    }
 }
 
 pub type FrameOf<P, N> =
@@ -34,7 +45,7 @@ pub struct PathStack<P: Problem, N> {
     /// A hash table of depths, with linear probing. A slot is in use only while the frame at its
     /// depth points back to it, so leaving a state needs no work. That is sound because states
     /// leave in the reverse of the order in which they came.
-    slots: Vec<u32>,
+    pub slots: Vec<u32>,
     /// The length up to which the path can grow.
     room: usize,
 }
@@ -66,12 +77,14 @@ impl<P: Problem, N: Default + Clone> PathStack<P, N> {
         meter.grow(&mut self.slots, slots)?;
         self.slots.clear();
         self.slots.resize(room * SLOTS_PER_STATE, NO_ID);
-        for (depth, frame) in (0..).zip(&mut self.path) {
-            let mut slot = hash(&frame.state) as usize & (self.slots.len() - 1);
-            while self.slots[slot] != NO_ID {
+        for depth in 0..self.path.len() {
+            let mut slot = hash(&self.path[depth].state) as usize & (self.slots.len() - 1);
+            // Where states may repeat, their copies share a slot, or this would take quadratic time.
+            let is_other = |other: &FrameOf<P, N>| other.state != self.path[depth].state;
+            while self.path.get(self.slots[slot] as usize).is_some_and(is_other) {
                 slot = (slot + 1) & (self.slots.len() - 1);
             }
-            (self.slots[slot], frame.slot) = (depth, slot as u32);
+            (self.slots[slot], self.path[depth].slot) = (depth as u32, slot as u32);
         }
         self.room = room;
         Ok(())
@@ -112,19 +125,7 @@ impl<P: Problem, N: Default + Clone> PathStack<P, N> {
             let is_parent = || matches!(&self.path[..], [.., parent, _] if parent.state == *state);
             return (check == PathCheck::Off || !is_parent()).then_some(0);
         }
-        let mut slot = hash(state) as usize;
-        loop {
-            slot &= self.slots.len() - 1;
-            // A depth beyond the path is read as the last, whose slot is then another one.
-            let frame = &self.path[(self.slots[slot] as usize).min(self.path.len() - 1)];
-            if frame.slot != slot as u32 {
-                return Some(slot as u32);
-            }
-            if frame.state == *state {
-                return None;
-            }
-            slot += 1;
-        }
+        vacancy(&self.slots, &self.path, self.path.len() as u32 - 1, state)
     }
 
     /// Adds a successor of the last state, for which there is room, and which has been admitted.
@@ -133,6 +134,29 @@ impl<P: Problem, N: Default + Clone> PathStack<P, N> {
         self.slots[slot as usize] = self.path.len() as u32;
         let (state, step, cost) = (next.state, Some(next.step), next.cost);
         self.path.push(Frame { state, step, cost, total, slot, note: N::default() });
+    }
+
+    /// Adds up to `spare` frames beyond the end of the path, for a loop that overwrites frames. It
+    /// must cut them off again.
+    pub fn add_spare_frames(&mut self, spare: usize) {
+        let filler = self.last().clone();
+        self.path.resize(self.room.min(self.path.len() + spare), filler);
+    }
+
+    /// Gives slots to the states from the depth `first` on, and says whether none is a repeat. If
+    /// one is, it is dropped, with all that follows from it.
+    pub fn check_from(&mut self, first: usize) -> bool {
+        for depth in first..self.path.len() {
+            let Some(slot) =
+                vacancy(&self.slots, &self.path, depth as u32 - 1, &self.path[depth].state)
+            else {
+                self.path.truncate(depth);
+                self.pending.retain(|next| (next.parent as usize) < depth);
+                return false;
+            };
+            (self.slots[slot as usize], self.path[depth].slot) = (depth as u32, slot);
+        }
+        true
     }
 
     /// Drops a successor that was pending.
@@ -185,5 +209,28 @@ impl<P: Problem, N: Default + Clone> PathStack<P, N> {
         states.extend(frames.iter().map(|frame| frame.state.clone()));
         moves.extend(frames.iter().filter_map(|frame| frame.step.clone()));
         Ok(Solution::new(states, moves, frames[length - 1].total))
+    }
+}
+
+/// The slot for a state, unless it is on the path at the depth `last` or before.
+#[inline(always)]
+pub fn vacancy<S: Eq + Hash, M, C, N>(
+    slots: &[u32],
+    path: &[Frame<S, M, C, N>],
+    last: u32,
+    state: &S,
+) -> Option<u32> {
+    let mut slot = hash(state) as usize;
+    loop {
+        slot &= slots.len() - 1;
+        // A depth beyond the path is read as the last, whose slot is then another one.
+        let frame = &path[slots[slot].min(last) as usize];
+        if frame.slot != slot as u32 {
+            return Some(slot as u32);
+        }
+        if frame.state == *state {
+            return None;
+        }
+        slot += 1;
     }
 }

@@ -81,14 +81,6 @@ impl<M, C> Shortcuts<M, C> {
     pub(super) const NONE: Self = Self { only_move: None, only_cost: None };
 }
 
-impl<M, C> Clone for Shortcuts<M, C> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<M, C> Copy for Shortcuts<M, C> {}
-
 /// Which states of its own path a depth-first search refuses to enter again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use super::cost::Cost;
 use super::expand::{each_move, estimate};
 use super::hooks::InPlace;
 use super::problem::{PathCheck, Problem};
-use super::solution::{Solution, SolutionOf, recover_moves, room_for};
+use super::solution::{Solution, SolutionOf, room_for, through};
 use super::store::{PathSet, push};
 use crate::Stop;
 use crate::run::Meter;
@@ -133,10 +133,10 @@ impl<P: Problem> Walk<P> for Copying<P> {
         )
     }
 
-    fn solution(&self, problem: &P, _: P::Cost) -> Result<SolutionOf<P>, Stop> {
+    fn solution(&self, problem: &P, cost: P::Cost) -> Result<SolutionOf<P>, Stop> {
         let mut states = room_for(self.0.states().len())?;
         states.extend(self.0.states().cloned());
-        recover_moves(problem, states, &[])
+        through(problem, states, Some(cost))
     }
 
     #[inline(always)]

@@ -123,6 +123,20 @@ fn threads_visit_each_path_once_whatever_stops_them() {
 }
 
 #[test]
+fn a_cycle_that_comes_after_many_paths_without_one_is_not_gone_round() {
+    // A ladder of 2^14 paths, beside a chain whose end leads back into it at a gain.
+    let ladder = (1..15).flat_map(|at| [(at, at + 1, 1), (at, at + 1, 2)]);
+    let chain = (100..300).map(|at| (at, at + 1, 0));
+    for (exit, best) in [(0, 28), (40, 40)] {
+        let joints = [(0, 100, 0), (0, 1, 0), (300, 15, exit), (300, 298, 7)];
+        let graph =
+            Graph::new(&Vec::from_iter(ladder.clone().chain(chain.clone()).chain(joints)), 15, &[]);
+        let mut search = Maximiser::exhaustive(&graph).limits(Limits::none().states(100_000));
+        assert!(matches!(search.solve(), Outcome::Optimal(path) if path.cost() == best));
+    }
+}
+
+#[test]
 fn a_table_makes_a_search_of_many_paths_one_of_few_states() {
     let stairs = from_fn(
         0u32,

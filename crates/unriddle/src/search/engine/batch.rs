@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::threads::Shared;
 use crate::Stop;
 use crate::run::{Meter, parallel};
-use crate::search::ability::{Ability, into_key, is_dense};
+use crate::search::ability::{Ability, is_dense};
 use crate::search::cost::Cost;
 use crate::search::expand::{SuccessorOf, expand};
 use crate::search::problem::Problem;
@@ -30,7 +30,7 @@ impl<K, C> Child<K, C> {
         A: Ability<P, Key = K>,
         K: std::hash::Hash,
     {
-        let key = into_key::<P, A>(problem, problem.canonical(state));
+        let key = A::into_key(problem, problem.canonical(state));
         let hash = if is_dense::<P, A>() { 0 } else { hash(&key) };
         Self { key, hash, parent, cost }
     }

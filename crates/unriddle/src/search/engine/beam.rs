@@ -4,7 +4,7 @@ use super::interface::Engine;
 use super::tree::Tree;
 use crate::Stop;
 use crate::run::Meter;
-use crate::search::ability::{Ability, into_key};
+use crate::search::ability::Ability;
 use crate::search::bounds::Bounds;
 use crate::search::cost::{Cost, saturating_add};
 use crate::search::expand::{StartCursor, SuccessorOf, estimate, expand};
@@ -75,7 +75,7 @@ impl<P: Problem, A: Ability<P>> Beam<P, A> {
             true => P::Cost::ZERO,
             false => saturating_add(cost, estimate(problem, &state)),
         };
-        let key = into_key::<P, A>(problem, state);
+        let key = A::into_key(problem, state);
         charge(meter, A::owned_bytes(problem, &key))?;
         self.owned_bytes += A::owned_bytes(problem, &key);
         self.candidates.add(Candidate { key, parent, cost }, meter)?;

@@ -1,8 +1,7 @@
 //! Dijkstra, A*, weighted A* and greedy best-first: one search, with four orders of the frontier.
 
-use std::borrow::Cow;
 use std::hint::cold_path;
-use std::mem::take;
+use std::mem::{needs_drop, take};
 
 use super::interface::{Engine, Progress};
 use super::tree::Tree;
@@ -150,6 +149,18 @@ impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
             if is_dense::<P, A>() && is_plain {
                 let state = state.into_owned();
                 self.expand_densely(problem, &state, cost, bounds, meter)?;
+            } else if is_plain && !needs_drop::<P::State>() {
+                let state = state.into_owned();
+                each_move(
+                    problem,
+                    &state,
+                    #[inline(always)]
+                    |_, next, step| {
+                        self.tree.reserve(1, meter)?;
+                        let path = (id, cost.checked_add(step), 0);
+                        self.relax(problem, problem.canonical(next), path, true, bounds, meter)
+                    },
+                )?;
             } else {
                 expand(problem, &state, id, successors, meter)?;
                 let depth = if bounds.max_depth.is_some() { self.depths.get(id) + 1 } else { 0 };
@@ -228,7 +239,7 @@ impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
         (parent, cost): (u32, Option<P::Cost>),
         is_informed: bool,
     ) -> Option<()> {
-        let id = A::id_of(&A::key(problem, Cow::Borrowed(state)))?;
+        let id = A::id_of(&A::key(problem, state))?;
         // An unseen state has the highest cost, which any other beats.
         let cost = cost.filter(|&cost| cost < P::Cost::MAX)?;
         let priority = if is_informed { cost.checked_add(estimate(problem, state))? } else { cost };

@@ -3,9 +3,11 @@
 //! The states are kept in the order in which they were found, so the list is the queue as well.
 //! They are expanded a batch at a time, and the successors are entered afterwards, in order. That
 //! lets their slots be fetched from memory together, and lets threads share the expanding while
-//! the solutions stay those of one thread.
+//! the solutions stay those of one thread. A small search needs neither, and takes a shorter way.
 
 use std::borrow::Cow;
+use std::hint::cold_path;
+use std::ops::Range;
 
 use super::batch::{BATCH, Batch, BatchOf, Child, FillOnThreads, fill};
 use super::interface::{Engine, Progress};
@@ -15,12 +17,12 @@ use crate::run::Meter;
 use crate::search::ability::{Ability, is_dense};
 use crate::search::bounds::Bounds;
 use crate::search::cost::{Cost, sum_at_least};
-use crate::search::expand::{StartCursor, SuccessorOf, estimate, expand};
+use crate::search::expand::{StartCursor, SuccessorOf, each_move, estimate, expand};
 use crate::search::gauges::report;
 use crate::search::problem::Problem;
 use crate::search::solution::{SolutionOf, ancestry, through};
 use crate::search::store::{
-    Arena, ID_LIMIT, NO_ID, Paged, Parents, Registry, charge, index_too_high, push, refund,
+    Arena, ID_LIMIT, NO_ID, Paged, Parents, Registry, Small, charge, index_too_high, push, refund,
 };
 
 /// The most states in the batch of each of several threads.
@@ -29,6 +31,33 @@ const MAX_THREAD_BATCH: u32 = 4096;
 const MIN_THREAD_BATCH: u32 = 256;
 /// How many successors ahead a slot is fetched, when a batch is too long to fetch at once.
 const LOOKAHEAD: usize = 12;
+
+/// The layer that is being expanded, and what the earlier ones prove.
+struct Layers<C> {
+    depth: u32,
+    end: u32,
+    /// No solution costs less. It rises with each layer, up to that of the first goal.
+    bound: C,
+    first_goal: Option<u32>,
+}
+
+impl<C: Cost> Layers<C> {
+    /// Move `i` of any path leaves a state of layer `i` or earlier, so it costs at least the
+    /// cheapest move seen by the end of that layer.
+    #[inline(always)]
+    fn begin_next(&mut self, end: u32, cheapest_move: C) {
+        self.depth += u32::from(self.end > 0);
+        if self.may_raise_bound() {
+            self.bound = sum_at_least(self.bound, cheapest_move);
+        }
+        self.end = end;
+    }
+
+    #[inline(always)]
+    fn may_raise_bound(&self) -> bool {
+        self.end > 0 && self.first_goal.is_none_or(|goal| goal >= self.end)
+    }
+}
 
 pub struct BreadthFirst<P: Problem, A: Ability<P>> {
     registry: Registry<A::Key>,
@@ -50,12 +79,7 @@ pub struct BreadthFirst<P: Problem, A: Ability<P>> {
     expanded: u32,
     /// States are tested for being goals as soon as they are entered, which saves a layer.
     tested: u32,
-    /// The layer that is being expanded.
-    depth: u32,
-    layer_end: u32,
-    /// No solution costs less. It rises with each layer, up to that of the first goal.
-    bound: P::Cost,
-    first_goal: Option<u32>,
+    layers: Layers<P::Cost>,
     /// How far `prove` has got.
     proved: u32,
 }
@@ -76,10 +100,7 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
             thread_stride: BATCH,
             expanded: 0,
             tested: 0,
-            depth: 0,
-            layer_end: 0,
-            bound: P::Cost::ZERO,
-            first_goal: None,
+            layers: Layers { depth: 0, end: 0, bound: P::Cost::ZERO, first_goal: None },
             proved: 0,
         }
     }
@@ -89,29 +110,62 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
         A::state(problem, self.registry.key(id))
     }
 
-    /// Move `i` of any path leaves a state of layer `i` or earlier, so it costs at least the
-    /// cheapest move seen by the end of that layer.
-    #[inline(always)]
-    fn begin_layer(&mut self) {
-        if self.layer_end > 0 {
-            self.depth += 1;
-            if self.may_raise_bound() {
-                self.bound = sum_at_least(self.bound, self.batch.cheapest_move);
-            }
-        }
-        self.layer_end = self.registry.len();
+    /// Expands the rest of the layer, and further ones, for as long as the search is small and
+    /// nothing unusual turns up. It says whether there is something new to look at.
+    #[inline(never)]
+    fn advance_small(&mut self, problem: &P, max_depth: Option<u32>, meter: &mut Meter) -> bool {
+        let (first, (parents, room)) = (self.expanded, self.parents.plain());
+        let last = first.saturating_add(meter.credit() as u32);
+        let (mut id, mut cheapest_move) = (first, self.batch.cheapest_move);
+        self.registry.while_small(
+            #[inline(always)]
+            |mut registry| {
+                registry.room = registry.room.min(room);
+                let mut goal = None;
+                while id < last && goal.is_none() {
+                    if id == self.layers.end {
+                        if id == registry.len() || max_depth == Some(self.layers.depth + 1) {
+                            break;
+                        }
+                        self.layers.begin_next(registry.len(), cheapest_move);
+                    }
+                    let before = registry.len();
+                    let found = (&mut goal, &mut cheapest_move);
+                    if let Err(stop) =
+                        enter_successors::<P, A>(problem, id, (&mut registry, parents), found)
+                    {
+                        registry.truncate(before);
+                        parents.truncate(before as usize);
+                        (self.batch.stop, goal) = (stop, None);
+                        break;
+                    }
+                    id += 1;
+                }
+                self.tested = goal.unwrap_or(registry.len());
+            },
+        );
+        // These are within the credit, so no limit is reached.
+        let _ = meter.tick_many((id - first).into());
+        (self.expanded, self.batch.cheapest_move) = (id, cheapest_move);
+        id > first || self.batch.stop.is_some()
     }
 
     #[inline(always)]
-    fn may_raise_bound(&self) -> bool {
-        self.layer_end > 0 && self.first_goal.is_none_or(|goal| goal >= self.layer_end)
+    fn is_report_due(meter: &Meter) -> bool {
+        meter.is_observed() && meter.credit() < u64::from(BATCH)
+    }
+
+    /// The states that are expanded together. A run may go on past a goal, so that of a small search is small.
+    #[inline(always)]
+    fn next_run(&self) -> Range<u32> {
+        self.expanded..self.layers.end.min(self.expanded + BATCH.min(self.expanded / 8 + 1))
     }
 
     /// Expands states on threads, and says whether there were enough for that.
     #[inline(never)]
     fn expand_on_threads(&mut self, problem: &P, meter: &mut Meter) -> bool {
         let Some((threads, fill_on_threads)) = self.threads else { return false };
-        let count = self.thread_stride.min(self.layer_end - self.expanded);
+        let count = self.thread_stride.min(self.layers.end - self.expanded);
         self.thread_stride = (self.thread_stride * 2).min(MAX_THREAD_BATCH * threads.count as u32);
         let used = threads.count.min((count / MIN_THREAD_BATCH) as usize);
         if used < 2 {
@@ -176,7 +230,8 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
                     Err(vacancy) => (true, Some(vacancy)),
                 },
             };
-            if !is_new || bounds_cost && !admit(&mut self.costs, (parent, cost), self.bound, bounds)
+            if !is_new
+                || bounds_cost && !admit(&mut self.costs, (parent, cost), self.layers.bound, bounds)
             {
                 refund(meter, A::owned_bytes(problem, &key));
                 continue;
@@ -216,6 +271,40 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
     }
 }
 
+/// Enters the successors of a state as the problem gives them, and notes the first goal and the
+/// cheapest move. The error is `None` if they need a batch, to grow or to charge their bytes.
+#[inline(always)]
+fn enter_successors<P: Problem, A: Ability<P>>(
+    problem: &P,
+    id: u32,
+    (registry, parents): (&mut Small<A::Key, ()>, &mut Vec<u32>),
+    (goal, cheapest_move): (&mut Option<u32>, &mut P::Cost),
+) -> Result<(), Option<Stop>> {
+    let (key, mut fits) = (registry.key(id).clone(), true);
+    each_move(
+        problem,
+        &A::state(problem, &key),
+        #[inline(always)]
+        |_, next, cost| {
+            *cheapest_move = cost.min(*cheapest_move);
+            let (key, new) = (A::into_key(problem, problem.canonical(next)), registry.len());
+            match registry.insert(key.clone(), ()).filter(|_| A::owned_bytes(problem, &key) == 0) {
+                Some(false) => {}
+                Some(true) => {
+                    parents.push(id);
+                    if problem.is_goal(&A::state(problem, &key)) {
+                        cold_path();
+                        goal.get_or_insert(new);
+                    }
+                }
+                None => fits = false,
+            }
+            Ok(())
+        },
+    )?;
+    if fits { Ok(()) } else { Err(None) }
+}
+
 /// Records the cost of a new state, and says whether it is within the bound. `proved` is a cost
 /// that its parent is not below.
 fn admit<C: Cost>(
@@ -244,9 +333,18 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
         bounds: &mut Bounds<P::Cost>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
+        let is_plain = !is_dense::<P, A>() && bounds.max_cost.is_none();
         self.starts.run(problem, meter, |start, meter| {
             let start = Child::new::<P, A>(problem, start, NO_ID, P::Cost::ZERO);
-            push(&mut self.batch.children, start, meter)
+            if !is_plain {
+                return push(&mut self.batch.children, start, meter);
+            }
+            self.parents.reserve(self.registry.len() as usize + 1, meter)?;
+            let owned_bytes = A::owned_bytes(problem, &start.key);
+            if let (id, true) = self.registry.insert((start.key, ()), owned_bytes, meter)? {
+                self.parents.push(id, NO_ID);
+            }
+            Ok(())
         })?;
         loop {
             if !self.batch.children.is_empty() {
@@ -256,7 +354,7 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
             while self.tested < found {
                 self.tested += 1;
                 if problem.is_goal(&self.state(problem, self.tested - 1)) {
-                    self.first_goal.get_or_insert(self.tested - 1);
+                    self.layers.first_goal.get_or_insert(self.tested - 1);
                     return Ok(true);
                 }
             }
@@ -268,27 +366,37 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
                 self.take_thread_batch();
                 continue;
             }
-            if self.expanded == self.layer_end {
+            if self.expanded == self.layers.end {
                 if self.expanded == found {
                     return Ok(false);
                 }
-                self.begin_layer();
+                self.layers.begin_next(found, self.batch.cheapest_move);
             }
-            if bounds.max_depth == Some(self.depth) {
-                bounds.cut(self.bound);
+            if bounds.max_depth == Some(self.layers.depth) {
+                bounds.cut(self.layers.bound);
                 return Ok(false);
             }
-            if meter.is_observed() && meter.credit() < u64::from(BATCH) {
+            if Self::is_report_due(meter) {
                 let frontier = (found - self.expanded) as usize;
-                report(meter, Some(self.depth as usize), self.bound.as_gauge(), frontier);
+                report(
+                    meter,
+                    Some(self.layers.depth as usize),
+                    self.layers.bound.as_gauge(),
+                    frontier,
+                );
+            }
+            if is_plain && self.threads.is_none() && self.registry.is_small() {
+                if meter.credit() == 0 {
+                    meter.poll()?;
+                }
+                if self.advance_small(problem, bounds.max_depth, meter) {
+                    continue;
+                }
             }
             if self.threads.is_some() && self.expand_on_threads(problem, meter) {
                 continue;
             }
-            // A batch may go on past a goal, so that of a small search is small.
-            let count = (self.expanded / 8 + 1).min(BATCH).min(self.layer_end - self.expanded);
-            let (buffers, ids) =
-                ((&mut self.batch, &mut self.scratch), self.expanded..self.expanded + count);
+            let (ids, buffers) = (self.next_run(), (&mut self.batch, &mut self.scratch));
             fill::<P, A>(buffers, problem, &self.registry, ids, meter);
             self.expanded = self.batch.end;
         }
@@ -300,11 +408,11 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
 
     fn lower_bound(&self, _: &P, _: Progress<P::Cost>) -> Option<P::Cost> {
         let is_layer_seen =
-            self.may_raise_bound() && self.proved.max(self.expanded) >= self.layer_end;
+            self.layers.may_raise_bound() && self.proved.max(self.expanded) >= self.layers.end;
         Some(if is_layer_seen {
-            sum_at_least(self.bound, self.batch.cheapest_move)
+            sum_at_least(self.layers.bound, self.batch.cheapest_move)
         } else {
-            self.bound
+            self.layers.bound
         })
     }
 
@@ -312,9 +420,9 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
     /// none is cheaper than the others, the path with the fewest moves is the cheapest too.
     fn prove(&mut self, problem: &P, meter: &mut Meter) -> Result<(), Stop> {
         self.proved = self.proved.max(self.expanded);
-        while self.may_raise_bound() && self.proved < self.layer_end {
+        while self.layers.may_raise_bound() && self.proved < self.layers.end {
             if problem.shortcuts().only_cost.is_some() {
-                self.proved = self.layer_end;
+                self.proved = self.layers.end;
                 break;
             }
             meter.tick()?;

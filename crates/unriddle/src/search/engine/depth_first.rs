@@ -6,7 +6,7 @@
 use super::dfs_stack::{DfsStack, Position};
 use super::interface::{Engine, Progress};
 use crate::run::Meter;
-use crate::search::ability::{Ability, into_key};
+use crate::search::ability::Ability;
 use crate::search::batched_ida::{BatchedIda, Descend};
 use crate::search::bounds::Bounds;
 use crate::search::cost::{Cost, LOOSE_ROUNDING, is_clearly_above, saturating_add};
@@ -169,7 +169,7 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
         state: &P::State,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        let key = into_key::<P, A>(problem, problem.canonical(state.clone()));
+        let key = A::into_key(problem, problem.canonical(state.clone()));
         let owned_bytes = A::owned_bytes(problem, &key);
         Ok(seen.insert((key, ()), owned_bytes, meter)?.1)
     }

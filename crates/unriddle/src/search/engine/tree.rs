@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use crate::Stop;
 use crate::run::Meter;
-use crate::search::ability::{Ability, into_key, is_dense};
+use crate::search::ability::{Ability, is_dense};
 use crate::search::cost::Cost;
 use crate::search::expand::estimate;
 use crate::search::problem::Problem;
@@ -68,7 +68,7 @@ impl<P: Problem, A: Ability<P>> Tree<P, A> {
 
     #[inline(always)]
     pub fn locate(&self, problem: &P, state: &P::State) -> Place<P::Cost> {
-        let key = A::key(problem, Cow::Borrowed(state));
+        let key = A::key(problem, state);
         if let Some(id) = A::id_of(&key) {
             return Place { id, node: self.dense.get(id), vacancy: None };
         }
@@ -83,7 +83,7 @@ impl<P: Problem, A: Ability<P>> Tree<P, A> {
     /// The id of a canonical state, if it has been reached.
     #[inline]
     pub fn find(&self, problem: &P, state: &P::State) -> Option<u32> {
-        let key = A::key(problem, Cow::Borrowed(state));
+        let key = A::key(problem, state);
         match A::id_of(&key) {
             Some(id) => self.dense.get(id).is_seen().then_some(id),
             None => self.hashed.find(&key),
@@ -106,7 +106,7 @@ impl<P: Problem, A: Ability<P>> Tree<P, A> {
             let slot = self.dense.entry(place.id, meter)?;
             return enqueue(meter).map(|()| *slot = node);
         }
-        let new = place.vacancy.map(|vacancy| (vacancy, into_key::<P, A>(problem, state)));
+        let new = place.vacancy.map(|vacancy| (vacancy, A::into_key(problem, state)));
         charge(meter, new.as_ref().map_or(0, |(_, key)| A::owned_bytes(problem, key)))?;
         enqueue(meter)?;
         match new {

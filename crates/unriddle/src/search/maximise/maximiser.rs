@@ -73,6 +73,9 @@ pub struct Maximiser<P: Problem, B = fn(&<P as Problem>::State) -> <P as Problem
 
 impl<P: Problem> Maximiser<P> {
     /// Tries every path, depth first. With a [`table`](Self::table), it is dynamic programming.
+    ///
+    /// It is quickest where no path can come back to a state. For a longest path among up to 64
+    /// places, a state that holds the set of visited places as bits is about twice as quick.
     pub fn exhaustive(problem: P) -> Self {
         Self::new(problem, None, Algorithm::DepthFirst(Worker::run::<_, true>))
     }

@@ -1,6 +1,7 @@
 //! The search for the path of highest value.
 
 mod beam;
+mod exhaustive;
 mod incumbent;
 mod maximiser;
 mod rounds;

@@ -4,6 +4,7 @@
 //! is no more than the best value so far. Ceilings come from the user's upper bound and from the
 //! table, which holds for each state the most that its search has shown can still be gained.
 
+use super::exhaustive::{Aim, Exhaustive};
 use super::incumbent::{Incumbent, Job};
 use crate::Stop;
 use crate::run::Meter;
@@ -53,6 +54,7 @@ type Stack<P> = PathStack<P, Note<<P as Problem>::Cost>>;
 
 pub struct Worker<P: Problem> {
     stack: Stack<P>,
+    exhaustive: Exhaustive,
     /// With an upper bound: its value after each pending move.
     bounds: Vec<P::Cost>,
     /// The moves of one state while they are sorted: each with its ceiling and its bound.
@@ -69,9 +71,17 @@ pub struct Worker<P: Problem> {
 
 impl<P: Problem> Worker<P> {
     pub fn new() -> Self {
-        let (stack, bounds, ranked, table) =
-            (PathStack::new(), Vec::new(), Vec::new(), Registry::new());
-        Self { stack, bounds, ranked, table, stage: Stage::Done, best: None, unsaved: 0, held: 0 }
+        Self {
+            stack: PathStack::new(),
+            exhaustive: Exhaustive::default(),
+            bounds: Vec::new(),
+            ranked: Vec::new(),
+            table: Registry::new(),
+            stage: Stage::Done,
+            best: None,
+            unsaved: 0,
+            held: 0,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -136,7 +146,19 @@ impl<P: Problem> Worker<P> {
                     }
                 }
             }
-            if self.stack.path.len() <= horizon {
+            if IS_PLAIN && Exhaustive::suits(problem) {
+                let (aim, is_over) =
+                    (Aim { best: self.best, horizon, unsaved: self.unsaved }, || {
+                        job.shared.is_round_over()
+                    });
+                let (is_expanded, result) =
+                    self.exhaustive.run((problem, aim), &mut self.stack, meter, is_over);
+                self.stage = if is_expanded { Stage::Done } else { Stage::Expand };
+                self.exchange(job, meter);
+                if result.is_err() || is_over() {
+                    return result;
+                }
+            } else if self.stack.path.len() <= horizon {
                 let first = self.stack.expand::<true>(problem, meter)?;
                 if !IS_PLAIN {
                     self.rank(job, first, meter)?;
@@ -348,6 +370,7 @@ impl<P: Problem> Worker<P> {
         let count = donor.pending().div_ceil(2);
         reserve(&mut self.bounds, count, meter)?;
         self.stack.copy_path(problem, &donor.stack, count, meter)?;
+        self.exhaustive = donor.exhaustive;
         let frames = self.stack.path.iter_mut().chain(&mut donor.stack.path);
         frames.for_each(|frame| frame.note.is_partial = true);
         move_alternate(&mut donor.stack.pending, &mut self.stack.pending);

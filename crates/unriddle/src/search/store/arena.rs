@@ -72,6 +72,17 @@ impl<T> Arena<T> {
         self.len += 1;
     }
 
+    /// Lends all the values to `work`, if they are one vector. It must not let that grow.
+    #[inline(always)]
+    pub fn as_vector<R>(&mut self, work: impl FnOnce(&mut Vec<T>) -> R) -> Option<R> {
+        let result = self.chunks.is_empty().then(
+            #[inline(always)]
+            || work(&mut self.small),
+        )?;
+        self.len = self.small.len();
+        Some(result)
+    }
+
     /// Reserves room for a value and adds it.
     #[inline]
     pub fn add(&mut self, value: T, meter: &mut Meter) -> Result<(), Stop> {

@@ -8,6 +8,7 @@ mod parents;
 mod path_set;
 mod queue;
 mod registry;
+mod sparse;
 mod table;
 
 pub(super) use arena::Arena;
@@ -16,5 +17,5 @@ pub(super) use paged::Paged;
 pub(super) use parents::Parents;
 pub(super) use path_set::PathSet;
 pub(super) use queue::Queue;
-pub(super) use registry::{Registry, hash};
+pub(super) use registry::{Registry, Small, hash};
 pub(super) use table::Vacancy;

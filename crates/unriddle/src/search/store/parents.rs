@@ -63,6 +63,12 @@ impl Parents {
         self.words[bit / 32].bits |= 1 << (bit % 32);
     }
 
+    /// The parents of the first states, and how many of those fit.
+    #[inline(always)]
+    pub fn plain(&mut self) -> (&mut Vec<u32>, usize) {
+        (&mut self.plain, self.room.min(PLAIN as usize))
+    }
+
     fn add_words(&mut self, bit: u32, before: u32) {
         while self.words.len() <= bit / 32 {
             self.words.push(Word { bits: 0, before });

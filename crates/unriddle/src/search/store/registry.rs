@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, Hash};
 
 use super::arena::Arena;
 use super::growth::{charge, poll_at};
+use super::sparse;
 use super::table::{Table, Vacancy};
 use crate::Stop;
 use crate::run::Meter;
@@ -148,6 +149,22 @@ impl<K: Eq + Hash, V> Registry<K, V> {
         }
     }
 
+    /// Whether the table is sparse and built, and the keys are cheap to copy.
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        !Self::KEEPS_HASHES && !self.table.sparse.is_empty() && self.room > 0
+    }
+
+    /// Lends the keys and the slots of a registry that [`is_small`](Self::is_small) to `work`.
+    #[inline(always)]
+    pub fn while_small<R>(&mut self, work: impl FnOnce(Small<K, V>) -> R) -> Option<R> {
+        let (slots, room) = (&mut self.table.sparse[..], self.room);
+        self.entries.as_vector(
+            #[inline(always)]
+            |entries| work(Small { room: entries.capacity().min(room - 1), slots, entries }),
+        )
+    }
+
     /// Makes room for [`Registry::push_unindexed`].
     #[inline(always)]
     pub fn reserve_unindexed(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Stop> {
@@ -158,5 +175,52 @@ impl<K: Eq + Hash, V> Registry<K, V> {
     #[inline(always)]
     pub fn push_unindexed(&mut self, key: K, value: V) {
         self.entries.push((key, value));
+    }
+}
+
+/// A registry that cannot grow, in a form that an inner loop can hold in registers.
+pub struct Small<'a, K, V> {
+    slots: &'a mut [u32],
+    entries: &'a mut Vec<(K, V)>,
+    /// How many keys fit.
+    pub room: usize,
+}
+
+impl<K: Eq + Hash, V> Small<'_, K, V> {
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    #[inline(always)]
+    pub fn key(&self, id: u32) -> &K {
+        &self.entries[id as usize].0
+    }
+
+    /// Gives the next id to a key unless it has one, and says whether it was new. It gives `None`
+    /// if there is no room for it.
+    #[inline(always)]
+    pub fn insert(&mut self, key: K, value: V) -> Option<bool> {
+        let hash = hash(&key);
+        let Err(slot) = sparse::probe(
+            self.slots,
+            hash,
+            #[inline(always)]
+            |id| *self.key(id) == key,
+        ) else {
+            return Some(false);
+        };
+        if self.entries.len() >= self.room {
+            return None;
+        }
+        self.slots[slot] = sparse::filled(hash, self.len());
+        self.entries.push((key, value));
+        Some(true)
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: u32) {
+        sparse::truncate(self.slots, len);
+        self.entries.truncate(len as usize);
     }
 }

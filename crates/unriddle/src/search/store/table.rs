@@ -2,12 +2,13 @@
 //!
 //! A slot holds an id in its low bits and, in the bits that no id needs, a tag from the hash. Eight
 //! slots are compared at once. A group fills from its start and overflows into the next.
+//! A small table is [`sparse`] instead.
 
+use super::sparse::{self, EMPTY};
 use crate::Stop;
 use crate::run::Meter;
 
 const SLOTS: usize = 8;
-const EMPTY: u32 = 0;
 /// Groups that are cleared between two looks at the limits.
 const CLEARED_AT_ONCE: usize = 1 << 15;
 
@@ -47,13 +48,14 @@ impl Group {
 /// The empty slot at which a probe ended.
 #[derive(Clone, Copy)]
 pub struct Vacancy {
-    group: u32,
     slot: u32,
     pub(super) hash: u32,
 }
 
 #[derive(Default)]
 pub struct Table {
+    /// One of these two is empty.
+    pub(super) sparse: Vec<u32>,
     groups: Vec<Group>,
     /// The number of groups once all have been cleared.
     size: usize,
@@ -64,21 +66,27 @@ pub struct Table {
 impl Table {
     /// How many ids fit. Four fifths of the slots keep probes short.
     pub fn room(&self) -> usize {
-        self.size * SLOTS * 4 / 5
+        sparse::room(self.sparse.len()) + self.size * SLOTS * 4 / 5
     }
 
     /// Forgets everything, and takes memory for more than `needed` ids. The old block is freed first, so the
     /// two are never held together. [`Table::clear_rest`] must follow.
     pub fn reallocate(&mut self, needed: usize, meter: &mut Meter) -> Result<(), Stop> {
+        meter.release(self.size * size_of::<Group>() + self.sparse.len() * size_of::<u32>());
+        *self = Self::default();
+        if let Some(slots) = sparse::SIZES.into_iter().find(|&slots| sparse::room(slots) > needed) {
+            meter.grow(&mut self.sparse, slots)?;
+            self.sparse.resize(slots, EMPTY);
+            return Ok(());
+        }
         // Small tables grow fast, to save time, and large ones slowly, to save memory.
         let room = match needed {
-            ..0x4_0000 => (needed * 4).max(190),
+            ..0x4_0000 => needed * 4,
             0x4_0000..0x20_0000 => needed * 2,
             _ => needed + needed / 2,
         };
-        meter.release(self.size * size_of::<Group>());
-        *self = Self::default();
-        let size = (room * 5 / 4 + 1).div_ceil(SLOTS);
+        // A slot's number must fit in a `Vacancy`.
+        let size = (room * 5 / 4 + 1).min(u32::MAX as usize).div_ceil(SLOTS);
         meter.grow(&mut self.groups, size)?;
         self.size = size;
         self.id_bits = (self.room().ilog2() + 1).min(31);
@@ -86,14 +94,14 @@ impl Table {
     }
 
     pub fn clear_rest(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        loop {
+        while self.groups.len() < self.size {
             let cleared = self.size.min(self.groups.len() + CLEARED_AT_ONCE);
             self.groups.resize(cleared, Group([EMPTY; SLOTS]));
-            if cleared == self.size {
-                return Ok(());
+            if cleared < self.size {
+                meter.poll()?;
             }
-            meter.poll()?;
         }
+        Ok(())
     }
 
     /// Scales the hash to the number of groups, which need not be a power of two. That uses its
@@ -116,6 +124,10 @@ impl Table {
     /// The id with this hash that `is_it` accepts, or else the place for a new one.
     #[inline(always)]
     pub fn probe(&self, hash: u32, is_it: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
+        if self.is_sparse() {
+            let vacancy = |slot| Vacancy { slot: slot as u32, hash };
+            return sparse::probe(&self.sparse, hash, is_it).map_err(vacancy);
+        }
         let (tag, tag_mask) = (hash << self.id_bits, u32::MAX << self.id_bits);
         let mut number = self.home(hash);
         loop {
@@ -130,7 +142,10 @@ impl Table {
                 tagged &= tagged - 1;
             }
             if empty != 0 {
-                return Err(Vacancy { group: number as u32, slot: empty.trailing_zeros(), hash });
+                return Err(Vacancy {
+                    slot: (number * SLOTS) as u32 + empty.trailing_zeros(),
+                    hash,
+                });
             }
             number = if number + 1 == self.groups.len() { 0 } else { number + 1 };
         }
@@ -138,13 +153,23 @@ impl Table {
 
     #[inline(always)]
     pub fn fill(&mut self, vacancy: Vacancy, id: u32) {
-        let Vacancy { group, slot, hash } = vacancy;
-        self.groups[group as usize].0[slot as usize % SLOTS] = hash << self.id_bits | (id + 1);
+        let (slot, hash) = (vacancy.slot as usize, vacancy.hash);
+        match self.sparse.get_mut(slot) {
+            Some(slot) => *slot = sparse::filled(hash, id),
+            None => self.groups[slot / SLOTS].0[slot % SLOTS] = hash << self.id_bits | (id + 1),
+        }
+    }
+
+    #[inline(always)]
+    fn is_sparse(&self) -> bool {
+        !self.sparse.is_empty()
     }
 
     /// Adds the ids from `first` on, which have these hashes and are known to be new.
     pub fn insert_distinct(&mut self, first: u32, hashes: &[u32]) {
-        hashes.iter().for_each(|&hash| self.prefetch(hash));
+        if !self.is_sparse() {
+            hashes.iter().for_each(|&hash| self.prefetch(hash));
+        }
         for (id, &hash) in (first..).zip(hashes) {
             if let Err(vacancy) = self.probe(hash, |_| false) {
                 self.fill(vacancy, id);
