@@ -13,6 +13,7 @@ mod jobs;
 mod knuth;
 mod python;
 mod search;
+mod snakebird;
 mod sudoku;
 mod synth;
 
@@ -29,10 +30,11 @@ struct Section {
 
 type Child = fn(&[String]) -> Result<()>;
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 10] = [
     sudoku::SECTION,
     search::SECTION,
     cave::SECTION,
+    snakebird::SECTION,
     cover::SECTION,
     knuth::SECTION,
     hashi::SECTION,

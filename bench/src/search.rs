@@ -1,4 +1,4 @@
-//! The state-space search beside `pathfinding`, and Snakebird's large levels.
+//! The state-space search beside `pathfinding`.
 //!
 //! Each side of a race runs in a process of its own, which times itself, so that its peak memory
 //! is its own. Both sides share the state type, the successors and the estimate.
@@ -24,8 +24,7 @@ const GROWN_STATES: u64 = 40_000_000;
 
 fn measure(bench: &Bench) -> Result<()> {
     races(bench)?;
-    growth(bench)?;
-    snakebird(bench)
+    growth(bench)
 }
 
 /// The best of one side's rounds.
@@ -137,50 +136,6 @@ fn latest_stop(side: &str) -> Result<Duration> {
         latest = latest.max(began.elapsed().saturating_sub(SLICE));
     }
     Ok(latest)
-}
-
-fn snakebird(bench: &Bench) -> Result<()> {
-    table("Snakebird, whole process", &["Level", "Threads", "Moves", "States", "Time", "Memory"]);
-    let level = |name| std::fs::read_to_string(bench.data(&format!("snakebird/levels/{name}.txt")));
-    let star = level("levelstar4")?;
-    let levels = [
-        ("`level16`", level("level16")?, 65, &["1", "2"][..]),
-        ("`levelstar4`, walled in as jsnell/snakebird has it", walled_in(&star)?, 44, &["1", "2"]),
-        ("`levelstar4`", star, 40, &["2"]),
-    ];
-    for (name, text, moves, thread_counts) in levels {
-        let file = tempfile::NamedTempFile::new()?;
-        std::fs::write(&file, text)?;
-        for &threads in thread_counts {
-            let mut command = bench.unriddle("solve --format json --threads");
-            let (run, mebibytes) = time_and_memory(command.arg(threads).arg(file.path()))?;
-            let report = run.objects()?.pop().context("no report")?;
-            ensure!(report["status"] == "optimal" && report["cost"] == moves, "{name}: {report}");
-            let (states, memory) =
-                (report["stats"]["states"].to_string(), format!("{mebibytes:.1} MiB"));
-            row(&[
-                name.into(),
-                threads.into(),
-                moves.to_string(),
-                states,
-                duration(run.seconds),
-                memory,
-            ]);
-        }
-    }
-    Ok(())
-}
-
-/// A level nine cells wide, under a ceiling and between walls that leave one column of air.
-fn walled_in(level: &str) -> Result<String> {
-    let (_, map) = level.split_once("Level:").context("no level")?;
-    let rows = map.lines().skip(1).map(|row| format!("w {row:10}w\n"));
-    Ok(format!(
-        "Level: walled in\n{}\n{}{}\n",
-        "w".repeat(13),
-        String::from_iter(rows),
-        "~".repeat(13)
-    ))
 }
 
 /// Prints the seconds that one side takes for all its cases, and then its answer to each.

@@ -1,6 +1,6 @@
 //! Running the three engines in a [`Context`], which takes its bounds and proofs from them.
 
-use unriddle::search::{Ability, Cost, Problem};
+use unriddle::search::{Ability, BucketKey, Cost, Packed, Problem};
 use unriddle::synth::{Game, Program};
 use unriddle::{Outcome, Stop, cover, search, synth};
 
@@ -60,18 +60,44 @@ impl<P: Problem, B: Ability<P>> Engine for search::Solver<P, B> {
             cx.add_work(solver.stats());
             return proof;
         }
-        let (path, proof) = match solver.solve() {
-            Outcome::Optimal(path) => (Some(path), Ok(Proof(End::AtBound))),
-            Outcome::Found(path) => (Some(path), Err(Stop::Incomplete)),
-            Outcome::Unsolvable => (None, Ok(Proof::exhausted())),
-            Outcome::Stopped { why, best } => (best, Err(why)),
-        };
+        let (path, proof) = path_and_proof(solver.solve());
         cx.add_work(solver.stats());
         // A search that has run dry gives the highest cost as its bound.
         let bound = solver.lower_bound().filter(|&bound| bound != P::Cost::MAX);
         bound.and_then(Cost::whole).into_iter().for_each(|bound| cx.raise_lower_bound(bound));
         let _ = path.map(|path| cx.report(to_answer(path)));
         proof
+    }
+}
+
+/// It finds one path, so it never proves a solution unique.
+impl<P: Packed<Key: BucketKey> + Sync> Engine for search::BucketSolver<P> {
+    type Solution = search::Solution<P::State, P::Move, P::Cost>;
+
+    fn run_in<A>(
+        self,
+        cx: &mut Context<A>,
+        mut to_answer: impl FnMut(Self::Solution) -> A,
+    ) -> Result<Proof, Stop> {
+        let mut solver = self.threads(cx.threads()).limits(cx.limits());
+        let (path, proof) = path_and_proof(solver.solve());
+        cx.add_work(solver.stats());
+        if path.is_some() || proof.is_err() {
+            cx.raise_lower_bound(solver.lower_bound());
+        }
+        match path.map(|path| cx.report(to_answer(path))) {
+            Some(_) if cx.options.goal == Goal::Unique => Ok(Proof::enough()),
+            _ => proof,
+        }
+    }
+}
+
+fn path_and_proof<S>(outcome: Outcome<S>) -> (Option<S>, Result<Proof, Stop>) {
+    match outcome {
+        Outcome::Optimal(path) => (Some(path), Ok(Proof(End::AtBound))),
+        Outcome::Found(path) => (Some(path), Err(Stop::Incomplete)),
+        Outcome::Unsolvable => (None, Ok(Proof::exhausted())),
+        Outcome::Stopped { why, best } => (best, Err(why)),
     }
 }
 

@@ -5,10 +5,14 @@
 //! size of a teleporter. So the margins below change no answer.
 
 use super::level::{Cell, Level, Position, Tile};
+use crate::shared::moves::Direction;
 
 pub(super) const MAX_SNAKES: usize = 4;
 /// Things are numbered from 0: the snakes, then the blocks.
 pub(super) const MAX_THINGS: usize = MAX_SNAKES + 10;
+
+/// On a narrower board, two bitboards of eight columns could meet on both sides.
+const MIN_WIDTH: Spot = 15;
 
 pub(super) const GROUND: u8 = 1;
 pub(super) const SPIKE: u8 = 2;
@@ -17,6 +21,9 @@ pub(super) const FRUIT: u8 = 8;
 
 /// An index into the board, or the difference of two.
 pub(super) type Spot = i32;
+
+/// A move of the snake whose head is on a spot. Keys do not say which snake is which.
+pub(super) type HeadMove = (Spot, Direction);
 
 pub(super) struct Board {
     pub(super) width: Spot,
@@ -53,7 +60,7 @@ impl Board {
         let top = marked.map(|cell| cell.1).fold(bare_rows.count() as i32, i32::min);
         let above = span(|cell| cell.1) + start.things.len() as i32 + 1;
         let corner = (-side, (top - above).min(0));
-        let width = level.width() + 2 * side;
+        let width = (level.width() + 2 * side).max(MIN_WIDTH);
         let spot = |(x, y): Cell| (y - corner.1) * width + x - corner.0;
 
         let mut tiles = vec![0; spot((corner.0, level.sea_level())) as usize];

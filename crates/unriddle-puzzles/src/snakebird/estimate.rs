@@ -3,7 +3,7 @@
 //! One move takes each head at most one cell, by its own step or by a push, apart from falls and
 //! teleports. So a head needs as many moves as a lone cell that flies, with those two free.
 //!
-//! No move lowers the estimate by more than one, which the bounded passes of the search rely on.
+//! No move lowers the estimate by more than one, which the search in buckets relies on.
 
 use std::collections::VecDeque;
 
@@ -18,33 +18,46 @@ const NO_WAY: u16 = u16::MAX;
 const GUIDING_FRUIT: usize = 32;
 
 pub(super) struct Distances {
-    to_exit: Vec<u16>,
-    to_fruit: Vec<Vec<u16>>,
+    /// For each spot, the moves to the exit, and how many of them are up, left and right at least.
+    to_exit: Vec<[u16; 4]>,
+    /// For each fruit, the moves to it from each spot, and from it to the exit.
+    to_fruit: Vec<(Vec<u16>, u16)>,
 }
 
 impl Distances {
     pub(super) fn new(board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
-        let to_exit = distances_to(board, board.exit, meter)?;
-        let to_fruit =
-            board.fruit.iter().take(GUIDING_FRUIT).map(|&at| distances_to(board, at, meter));
-        Ok(Self { to_exit, to_fruit: to_fruit.collect::<Result<_, _>>()? })
+        let (moves, mut to_exit) = (distances_to(board, board.exit, meter)?, Vec::new());
+        meter.grow(&mut to_exit, moves.len())?;
+        to_exit.extend((0..).zip(&moves).map(|(spot, &moves)| {
+            let [up, left, right] = moves_by_direction(board, spot);
+            [moves, up, left, right]
+        }));
+        let mut to_fruit = Vec::new();
+        for &at in board.fruit.iter().take(GUIDING_FRUIT) {
+            to_fruit.push((distances_to(board, at, meter)?, moves[at as usize]));
+        }
+        // A snake that is gone has spot 0. It needs no move, and eats nothing.
+        to_exit[0] = [0; 4];
+        to_fruit.iter_mut().for_each(|(there, _)| there[0] = NO_WAY);
+        Ok(Self { to_exit, to_fruit })
     }
 
     /// Every head must reach the exit, and some head must reach each fruit and then the exit. A
     /// move eats one fruit at most. `None` says that the level cannot be won any more.
-    pub(super) fn estimate(&self, board: &Board, fruit: u128, heads: &[Spot]) -> Option<u32> {
-        let heads = heads.iter().take_while(|&&head| head != 0);
-        let moves = |distances: &[u16], from: Spot| {
-            Some(distances[from as usize]).filter(|&moves| moves != NO_WAY).map(u32::from)
-        };
-        let mut most = fruit.count_ones().max(moves_by_direction(board, heads.clone()));
-        for &head in heads.clone() {
-            most = most.max(moves(&self.to_exit, head)?);
+    #[inline(always)]
+    pub(super) fn estimate(&self, fruit: u128, heads: &[Spot]) -> Option<u32> {
+        let [to_exit, up, left, right] = heads.iter().fold([0; 4], |most, &head| {
+            let own = self.to_exit[head as usize];
+            std::array::from_fn(|index| own[index].max(most[index]))
+        });
+        let moves = |distance: u16| (distance != NO_WAY).then_some(u32::from(distance));
+        let mut most = moves(to_exit)?.max(u32::from(up) + u32::from(left) + u32::from(right));
+        if fruit != 0 {
+            most = most.max(fruit.count_ones());
         }
-        for number in set_bits(fruit as u32) {
-            let there =
-                heads.clone().filter_map(|&head| moves(&self.to_fruit[number], head)).min()?;
-            most = most.max(there + moves(&self.to_exit, board.fruit[number])?);
+        for (there, onwards) in set_bits(fruit as u32).map(|number| &self.to_fruit[number]) {
+            let there = heads.iter().fold(NO_WAY, |least, &head| least.min(there[head as usize]));
+            most = most.max(moves(there)? + moves(*onwards)?);
         }
         Some(most)
     }
@@ -52,16 +65,12 @@ impl Distances {
 
 /// A move shifts heads only in its own direction, and a fall only down. So, without teleporters,
 /// the moves up, left and right that the heads need are different moves, and add up.
-fn moves_by_direction<'a>(board: &Board, heads: impl Iterator<Item = &'a Spot>) -> u32 {
+fn moves_by_direction(board: &Board, head: Spot) -> [u16; 3] {
     if board.teleporters.is_some() {
-        return 0;
+        return [0; 3];
     }
-    let (exit_x, exit_y) = board.cell(board.exit);
-    let (mut up, mut left, mut right) = (0, 0, 0);
-    for (x, y) in heads.map(|&head| board.cell(head)) {
-        (up, left, right) = (up.max(y - exit_y), left.max(x - exit_x), right.max(exit_x - x));
-    }
-    (up + left + right) as u32
+    let ((x, y), (exit_x, exit_y)) = (board.cell(head), board.cell(board.exit));
+    [y - exit_y, x - exit_x, exit_x - x].map(|moves| moves.max(0) as u16)
 }
 
 /// A breadth-first search backwards, in which free steps go to the front of the queue.

@@ -7,6 +7,7 @@ mod format;
 mod key;
 mod level;
 mod notation;
+mod numbered;
 mod physics;
 mod scene;
 mod search;

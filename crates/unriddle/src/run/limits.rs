@@ -133,6 +133,10 @@ pub(super) struct MemoryBudget {
 }
 
 impl MemoryBudget {
+    pub(super) fn is_half_taken(&self) -> bool {
+        self.taken.load(Relaxed) > self.bytes / 2
+    }
+
     pub(super) fn try_take(&self, bytes: usize) -> bool {
         let within = |taken: usize| taken.checked_add(bytes).filter(|&sum| sum <= self.bytes);
         self.taken.fetch_update(Relaxed, Relaxed, within).is_ok()

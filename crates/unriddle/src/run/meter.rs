@@ -248,6 +248,11 @@ impl Meter {
         Ok(())
     }
 
+    /// Whether more than half of the memory limit is spent, by all that draw on it.
+    pub(crate) fn is_memory_half_spent(&self) -> bool {
+        self.limits.memory.as_ref().is_some_and(|budget| budget.is_half_taken())
+    }
+
     /// Accounts for `bytes` that have been freed. Dropping the meter frees all that it holds.
     pub fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);

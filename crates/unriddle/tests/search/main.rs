@@ -1,6 +1,7 @@
 //! The state-space search, through its public API.
 
 mod abilities;
+mod buckets;
 mod graph;
 mod interruptions;
 mod limits;
