@@ -8,6 +8,7 @@ use unriddle_driver::request::{Question, Request};
 use unriddle_driver::source::Source;
 use unriddle_driver::verdict::{Severity, Verdict};
 use unriddle_driver::{Status, text};
+use unriddle_kit::answers::Answers;
 use unriddle_puzzles::registry;
 
 /// What follows this byte is an answer.
@@ -42,9 +43,13 @@ fn use_puzzle(item: &Item, answer: Option<&str>, choice: usize) {
             "{algorithm:?} disagrees"
         );
     }
-    ask(item, Question::Hint { partial: answer.unwrap_or_default().to_owned(), all: false }, None);
+    ask(
+        item,
+        Question::Hint { partial: Answers::read(answer.unwrap_or_default()), all: false },
+        None,
+    );
     if let Some(answer) = answer {
-        ask(item, Question::Verify(answer.to_owned()), None);
+        ask(item, Question::Verify(Answers::read(answer)), None);
     }
     let format = about.formats[choice / 5 % about.formats.len()];
     if let Ok(text) = item.convert(format) {

@@ -11,7 +11,6 @@ use unriddle_driver::feed::{Feed, Item};
 use unriddle_driver::generate::Generator;
 use unriddle_driver::request::Question;
 use unriddle_driver::run::FeedChunks;
-use unriddle_driver::source::Source;
 use unriddle_kit::{GenerateOptions, Grade, Named, Size, Stage};
 use unriddle_puzzles::registry;
 
@@ -48,14 +47,14 @@ pub fn only<'a>(feed: &mut Feed<'a>) -> PyResult<Item<'a>> {
 pub fn ask_one(py: Python<'_>, input: Input, settings: &str) -> PyResult<(Reported, Warnings)> {
     let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
     let (request, options) = (settings.request(&cancel), settings.read_options()?);
-    let sources = [input.into()];
+    let sources = settings.sources(vec![input])?;
     interruptible(py, &cancel, || {
         let mut feed = Feed::new(registry(), &sources, &options, &request.limits);
         let item = only(&mut feed)?.into_owned();
         let report = request.ask(&item, request.thread_count());
         let answer = match &request.question {
             Question::Verify(answer) | Question::Hint { partial: answer, .. } => {
-                Some(answer.as_str())
+                item.answer_in(answer).ok()
             }
             _ => None,
         };
@@ -117,7 +116,7 @@ pub fn ask_many(
 ) -> PyResult<(Vec<Py<Reported>>, Warnings)> {
     let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
     let (request, options) = (settings.request(&cancel), settings.read_options()?);
-    let sources: Vec<Source> = inputs.into_iter().map(Into::into).collect();
+    let sources = settings.sources(inputs)?;
     let (pages, warned) = interruptible(py, &cancel, || {
         let (mut feed, mut pages) =
             (Feed::new(registry(), &sources, &options, &request.limits), Pages::default());

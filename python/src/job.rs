@@ -13,7 +13,6 @@ use unriddle_draw::quantity;
 use unriddle_driver::Reason;
 use unriddle_driver::feed::{Feed, Item};
 use unriddle_driver::job::{self, Assignment, Finding, JobInput, JobSpec};
-use unriddle_driver::source::Source;
 use unriddle_puzzles::registry;
 
 use crate::ask::{only, warnings};
@@ -81,7 +80,7 @@ impl Job {
     ) -> PyResult<Self> {
         let (settings, cancel) = (parse::<Settings>(settings)?, Cancel::new());
         let (request, options) = (settings.request(&cancel), settings.read_options()?);
-        let sources: Vec<Source> = inputs.into_iter().map(Into::into).collect();
+        let sources = settings.sources(inputs)?;
         interruptible(py, &cancel, || {
             let mut feed = Feed::new(registry(), &sources, &options, &request.limits);
             let items = if many { feed.by_ref().collect() } else { vec![only(&mut feed)?] };

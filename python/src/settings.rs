@@ -15,7 +15,8 @@ use unriddle_driver::feed::ReadOptions;
 use unriddle_driver::memory::MemoryLimits;
 use unriddle_driver::request::{Question, Request, Wanted};
 use unriddle_driver::source::Source;
-use unriddle_driver::text::without_remarks;
+use unriddle_kit::answers::Answers;
+use unriddle_kit::text::Encoding;
 use unriddle_kit::{Options, Stage};
 use unriddle_puzzles::registry;
 
@@ -48,6 +49,7 @@ pub struct Settings {
     max_solutions: Option<u128>,
     pub kind: Option<String>,
     pub format: Option<String>,
+    encoding: Option<String>,
     level: Vec<String>,
     pub algorithm: Option<String>,
     time_limit: Option<f64>,
@@ -97,8 +99,8 @@ impl Settings {
             question: match self.verb {
                 Verb::Solve => Question::Solve { wanted, grade: self.grade },
                 Verb::Count => Question::Count { max: self.max_solutions },
-                Verb::Verify => Question::Verify(without_remarks(&self.answer)),
-                Verb::Hint => Question::Hint { partial: without_remarks(&self.answer), all: false },
+                Verb::Verify => Question::Verify(Answers::read(&self.answer)),
+                Verb::Hint => Question::Hint { partial: Answers::read(&self.answer), all: false },
             },
             algorithm: self.algorithm.clone(),
             uses_default_time: self.time_limit.is_none(),
@@ -108,6 +110,17 @@ impl Settings {
             require: None,
             options: self.options(Stage::Solve),
         }
+    }
+
+    /// The inputs, of which files are decoded as `encoding` says.
+    pub fn sources(&self, inputs: Vec<Input>) -> PyResult<Vec<Source>> {
+        let named = self.encoding.as_deref().map(str::parse::<Encoding>).transpose();
+        let encoding = named.map_err(PyValueError::new_err)?.unwrap_or_default();
+        let source = |input| match input {
+            Input::Text(name, text) => Source::text(&name, text),
+            Input::File(path) => Source::file(path).with_encoding(encoding),
+        };
+        Ok(inputs.into_iter().map(source).collect())
     }
 
     /// Refuses a name that no kind has, which would make every puzzle of a batch invalid.
@@ -150,13 +163,4 @@ pub fn require_among<'a>(
 pub enum Input {
     Text(String, String),
     File(PathBuf),
-}
-
-impl From<Input> for Source {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Text(name, text) => Self::text(&name, text),
-            Input::File(path) => Self::file(path),
-        }
-    }
 }

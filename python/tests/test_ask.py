@@ -325,3 +325,14 @@ def test_messages_name_keywords_and_not_flags():
         unriddle.solve(SUDOKU, symbols="123")
     with pytest.raises(ValueError, match="no option `box`"):
         unriddle.generate("hashi", box=(2, 2))
+
+
+def test_encoding_names_how_a_file_is_decoded(tmp_path):
+    path = tmp_path / "old.txt"
+    path.write_bytes(f"Café\n{SUDOKU}\n".encode("cp1252"))
+    assert unriddle.solve(path, encoding="latin-1").name == "Café"
+    assert unriddle.solve(f"Café\n{SUDOKU}", encoding="latin-1").name == "Café"
+    with pytest.warns(UserWarning, match="encoding"):
+        assert unriddle.solve(path).status == "unique"
+    with pytest.raises(ValueError, match="no encoding"):
+        unriddle.solve(path, encoding="klingon")

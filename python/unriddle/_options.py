@@ -30,6 +30,7 @@ class Options(Effort, total=False):
     """The options of every question to a puzzle. `None` leaves the default.
 
     kind, format: what the input is, where its content does not settle that.
+    encoding: of files with no byte-order mark, such as "windows-1252"; by default UTF-8.
     box, symbols: the (rows, columns) of a Sudoku's boxes, and its symbols in order.
     level: the id or name of the puzzle to take, or several.
     algorithm: "auto", or one of the kind's.
@@ -42,6 +43,7 @@ class Options(Effort, total=False):
 
     kind: str | None
     format: str | None
+    encoding: str | None
     box: tuple[int, int] | None
     symbols: str | None
     level: str | int | Iterable[str | int] | None

@@ -6,6 +6,7 @@ use clap::{Arg, Args, Subcommand, ValueEnum};
 use unriddle_driver::Status;
 use unriddle_driver::job::Shard;
 use unriddle_kit::dynamic::Ability;
+use unriddle_kit::text::Encoding;
 use unriddle_kit::{Grade, Size};
 
 use crate::app::app;
@@ -279,6 +280,9 @@ pub struct Input {
     /// The input's format [default: told from the content]
     #[arg(long, help_heading = "Input", hide = has_one_format(), value_name = "FORMAT", value_parser = format_names())]
     pub from: Option<String>,
+    /// The input's encoding, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
+    #[arg(long, help_heading = "Input", value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
     #[command(flatten)]
     pub options: KindArgs<READ>,
     /// Only the puzzle with this id or, failing that, name; may repeat

@@ -36,7 +36,19 @@ impl Page {
 
     pub fn json(&mut self, value: &impl serde::Serialize) {
         // Writing to memory cannot fail, and every key is a string.
+        let start = self.text.len();
         let _ = serde_json::to_writer(&mut self.text, value);
+        if !self.text[start..].is_ascii() {
+            // JSON allows these in a string, but terminals obey some, and some programs end a line.
+            for mark in String::from_utf8_lossy(&self.text.split_off(start)).chars() {
+                let _ = match mark {
+                    '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
+                        write!(self.text, "\\u{:04x}", u32::from(mark))
+                    }
+                    _ => write!(self.text, "{mark}"),
+                };
+            }
+        }
         self.text.push(b'\n');
     }
 

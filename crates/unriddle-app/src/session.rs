@@ -8,7 +8,7 @@ use unriddle_driver::feed::{Feed, ReadOptions};
 use unriddle_driver::memory::MemoryLimits;
 use unriddle_driver::request::{Question, Request};
 use unriddle_driver::source::Source;
-use unriddle_driver::text::without_remarks;
+use unriddle_kit::answers::Answers;
 
 use crate::app::registry;
 use crate::args::{Answer, Common, Input, LimitArgs};
@@ -21,9 +21,11 @@ const ANSWER_BYTES: usize = 64 << 20;
 
 impl Input {
     pub fn sources(&self) -> Vec<Source> {
+        let encoding = self.encoding.unwrap_or_default();
+        let source = |input: &Path| Source::argument(input, registry()).with_encoding(encoding);
         match &self.inputs[..] {
-            [] => vec![Source::argument(Path::new("-"), registry())],
-            inputs => inputs.iter().map(|input| Source::argument(input, registry())).collect(),
+            [] => vec![source(Path::new("-"))],
+            inputs => inputs.iter().map(|input| source(input)).collect(),
         }
     }
 
@@ -95,8 +97,8 @@ impl Session {
         result
     }
 
-    /// The text of `--answer` or `--answer-file`.
-    pub fn answer(&self, answer: &Answer, input: &Input) -> Result<Option<String>, Failure> {
+    /// What `--answer` or `--answer-file` holds. `--encoding` does not apply, as `solve` writes UTF-8.
+    pub fn answer(&self, answer: &Answer, input: &Input) -> Result<Option<Answers>, Failure> {
         let is_dash = |path: &std::path::PathBuf| path.as_os_str() == "-";
         let source = match (&answer.answer, &answer.answer_file) {
             (Some(text), _) => Source::text("--answer", text),
@@ -110,7 +112,7 @@ impl Session {
             (None, None) => return Ok(None),
         };
         let text = source.whole_text(&self.cancellable(), ANSWER_BYTES);
-        Ok(Some(without_remarks(&text.map_err(|fault| format!("{}: {fault}", source.name()))?)))
+        Ok(Some(Answers::read(&text.map_err(|fault| format!("{}: {fault}", source.name()))?)))
     }
 }
 

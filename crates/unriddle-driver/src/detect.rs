@@ -43,9 +43,24 @@ pub(crate) fn candidates(
     Ok(kinds)
 }
 
-/// Whether the sample settles the reading, whatever follows it.
-pub(crate) fn is_decided(candidates: &[KindRef], sample: &Sample) -> bool {
-    candidates.iter().any(|kind| matches!(kind.detect(sample), Some((_, Confidence::Certain))))
+/// What a kind makes of a sample. A format that the user has named stands.
+fn detect(kind: KindRef, sample: &Sample, format: Option<&str>) -> Option<Reading> {
+    let (detected, confidence) = kind.detect(sample)?;
+    Some(Reading { kind, format: own_format(kind, format).unwrap_or(detected), confidence })
+}
+
+fn own_format(kind: KindRef, format: Option<&str>) -> Option<&'static str> {
+    kind.about().formats.iter().copied().find(|&own| Some(own) == format)
+}
+
+/// The reading that the first lines of a source settle, whatever follows them.
+pub(crate) fn decide(
+    candidates: &[KindRef],
+    opening: &Sample,
+    format: Option<&str>,
+) -> Option<Reading> {
+    let mut readings = candidates.iter().filter_map(|&kind| detect(kind, opening, format));
+    readings.find(|reading| reading.confidence == Confidence::Certain)
 }
 
 /// The one best reading of a sample.
@@ -54,13 +69,9 @@ pub(crate) fn choose(
     sample: &Sample,
     format: Option<&str>,
 ) -> Result<Reading, Fault> {
-    let settled =
-        |kind: KindRef| kind.about().formats.iter().copied().find(|&own| Some(own) == format);
     let mut readings = Vec::new();
-    for &kind in candidates {
-        let Some((format, confidence)) = kind.detect(sample) else { continue };
-        let reading = Reading { kind, format: settled(kind).unwrap_or(format), confidence };
-        if confidence == Confidence::Certain {
+    for reading in candidates.iter().filter_map(|&kind| detect(kind, sample, format)) {
+        if reading.confidence == Confidence::Certain {
             return Ok(reading);
         }
         readings.push(reading);
@@ -71,7 +82,7 @@ pub(crate) fn choose(
         ([reading], _) => Ok(*reading),
         // The kind is known, so its reader can say what is wrong with the text.
         ([], &[kind]) => {
-            let format = settled(kind).unwrap_or(kind.about().formats[0]);
+            let format = own_format(kind, format).unwrap_or(kind.about().formats[0]);
             Ok(Reading { kind, format, confidence: Confidence::Damaged })
         }
         ([], _) => Err(Fault::new(

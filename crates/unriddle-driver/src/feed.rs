@@ -1,9 +1,11 @@
 //! The puzzles of several sources, one after another.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fmt::Display;
 
 use unriddle::{Limits, Stats, Stop};
+use unriddle_kit::answers::{Answers, Place};
 use unriddle_kit::dynamic::{AnyPuzzle, KindRef};
 use unriddle_kit::text::{Fault, Lines, excerpt};
 use unriddle_kit::{Options, Reader, Registry};
@@ -38,6 +40,8 @@ pub struct Item<'a> {
     pub index: u64,
     /// Its place among all the items of the feed, from 0.
     pub ordinal: u64,
+    /// Whether its feed has read ahead, and found several items.
+    is_in_batch: bool,
     /// What was read.
     pub entry: Entry,
     /// The work of reading it, if that was long, or the limit that ended it.
@@ -48,7 +52,7 @@ impl<'a> Item<'a> {
     /// The first item of a feed, with this place within its source.
     #[inline]
     pub fn new(kind: Option<KindRef>, source: Cow<'a, str>, index: u64, entry: Entry) -> Self {
-        Self { kind, source, index, ordinal: 0, entry, reading: None }
+        Self { kind, source, index, ordinal: 0, is_in_batch: false, entry, reading: None }
     }
 
     /// Stands for a source of which nothing is known.
@@ -102,6 +106,13 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// Its own answer among those that the user gave.
+    pub fn answer_in<'b>(&self, answers: &'b Answers) -> Result<&'b str, Fault> {
+        let puzzle = self.entry.puzzle.as_deref().map_err(Fault::clone)?;
+        let &Self { index, ordinal, is_in_batch, .. } = self;
+        answers.get(puzzle, Place { index, ordinal, is_in_batch })
+    }
+
     /// The puzzle in another of its kind's formats, or why that cannot be.
     pub fn convert(&self, format: &str) -> Result<String, String> {
         self.puzzle()?.1.convert(format, self.entry.title.as_deref()).map_err(|why| self.blame(why))
@@ -115,6 +126,8 @@ struct Open<'a> {
     lines: Lines,
     reader: Reader<Box<dyn AnyPuzzle>>,
     read: u64,
+    /// Bytes that did not decode have been warned of.
+    is_warned: bool,
 }
 
 /// Streams the puzzles of several sources in order. A source that gives none gives a fault.
@@ -126,6 +139,9 @@ pub struct Feed<'a> {
     open: Option<Open<'a>>,
     /// The items that `options.levels` chose, once all the sources are read.
     chosen: Option<std::vec::IntoIter<Item<'a>>>,
+    /// The first two items, if they have been read ahead.
+    ahead: VecDeque<Item<'a>>,
+    is_batch: bool,
     given: u64,
     warnings: Vec<String>,
 }
@@ -146,8 +162,21 @@ impl<'a> Feed<'a> {
             meter,
             open: None,
             chosen: None,
+            ahead: VecDeque::new(),
+            is_batch: false,
             given: 0,
             warnings: Vec::new(),
+        }
+    }
+
+    /// Reads ahead, before any item is taken, if the answers' meaning depends on whether there is a
+    /// second puzzle.
+    pub fn prepare_for(&mut self, answers: &Answers) {
+        if answers.may_be_plain_batch() {
+            let mut ahead: VecDeque<_> = self.by_ref().take(2).collect();
+            self.is_batch = ahead.len() > 1;
+            ahead.iter_mut().for_each(|item| item.is_in_batch = self.is_batch);
+            self.ahead = ahead;
         }
     }
 
@@ -166,8 +195,12 @@ impl<'a> Feed<'a> {
         let candidates =
             detect::candidates(self.registry, kind.as_deref(), format.as_deref(), options)?;
         let mut lines = source.lines(&self.meter)?;
-        let mut sample = lines.sample(|sample| detect::is_decided(&candidates, sample));
-        sample.extension = source.extension();
+        let mut decided = None;
+        let mut sample = lines.sample(|opening| {
+            decided = detect::decide(&candidates, opening, format.as_deref());
+            decided.is_some()
+        });
+        (sample.extension, sample.is_kind_known) = (source.extension(), candidates.len() == 1);
         if let Some(fault) = lines.take_fault() {
             return Err(fault);
         }
@@ -175,12 +208,21 @@ impl<'a> Feed<'a> {
             return Err(Fault::new("the input is empty"));
         }
         if sample.text.contains('\0') {
-            return Err(Fault::new("this is not text; save a spreadsheet as CSV"));
+            return Err(Fault::new(
+                "this is not text; save a spreadsheet as CSV, and name UTF-16 with --encoding",
+            ));
         }
-        let reading = detect::choose(&candidates, &sample, format.as_deref())?;
+        let chosen = || detect::choose(&candidates, &sample, format.as_deref());
+        let reading = decided.map_or_else(chosen, Ok).map_err(|fault| {
+            let is_undecoded = |line: &str| line.contains(char::REPLACEMENT_CHARACTER);
+            match sample.text.lines().position(is_undecoded) {
+                Some(index) => with_advice(fault, index + 1),
+                None => fault,
+            }
+        })?;
         let options = own_options(reading.kind, options).map_err(Fault::new)?;
         let reader = reading.kind.reader(reading.format, &options);
-        Ok(Open { source, kind: reading.kind, lines, reader, read: 0 })
+        Ok(Open { source, kind: reading.kind, lines, reader, read: 0, is_warned: false })
     }
 
     fn read(&mut self) -> Option<Item<'a>> {
@@ -206,7 +248,16 @@ impl<'a> Feed<'a> {
             // Whatever was read before the lines broke off may be only part of a puzzle.
             let broken = open.lines.take_fault().map(Entry::invalid);
             let lacking = || Entry::invalid(Fault::new("there is no puzzle in this input"));
-            if let Some(entry) = broken.or(entry).or_else(|| (open.read == 0).then(lacking)) {
+            let mut entry = broken.or(entry).or_else(|| (open.read == 0).then(lacking));
+            if let Some(line) = open.lines.take_undecoded() {
+                // A reader refuses U+FFFD wherever it bears on the puzzle.
+                if let Some(Entry { puzzle: Err(fault), .. }) = &mut entry {
+                    *fault = with_advice(fault.clone(), line);
+                } else if !std::mem::replace(&mut open.is_warned, true) {
+                    self.warnings.push(format!("{}: {}", open.source.name(), advice(line)));
+                }
+            }
+            if let Some(entry) = entry {
                 open.read += 1;
                 let (kind, source) = (Some(open.kind), open.source.name().into());
                 return Some(Item::new(kind, source, open.read, entry));
@@ -253,6 +304,18 @@ impl<'a> Feed<'a> {
     }
 }
 
+fn advice(line: usize) -> String {
+    format!(
+        "line {line} has bytes that do not decode; name the file's encoding, as in \
+         --encoding windows-1252"
+    )
+}
+
+fn with_advice(mut fault: Fault, line: usize) -> Fault {
+    fault.message = format!("{}; {}", fault.message, advice(line));
+    fault
+}
+
 fn unreadable(source: &str, fault: Fault) -> Item<'_> {
     Item::new(None, source.into(), 1, Entry::invalid(fault))
 }
@@ -261,6 +324,9 @@ impl<'a> Iterator for Feed<'a> {
     type Item = Item<'a>;
 
     fn next(&mut self) -> Option<Item<'a>> {
+        if let Some(item) = self.ahead.pop_front() {
+            return Some(item);
+        }
         if self.chosen.is_none() && !self.options.levels.is_empty() {
             self.chosen = Some(self.choose_levels().into_iter());
         }
@@ -276,6 +342,6 @@ impl<'a> Iterator for Feed<'a> {
             (self.given == 0).then_some(())?;
         }
         self.given += 1;
-        Some(Item { ordinal: self.given - 1, ..item })
+        Some(Item { ordinal: self.given - 1, is_in_batch: self.is_batch, ..item })
     }
 }

@@ -2,6 +2,7 @@
 
 use unriddle::Limits;
 use unriddle_kit::Registry;
+use unriddle_kit::answers::Answers;
 
 use crate::batch::{Chunks, MAX_CHUNK};
 use crate::feed::{Feed, ReadOptions};
@@ -35,7 +36,7 @@ pub fn count(registry: &Registry, text: &str, limits: Limits) -> Vec<Report> {
 
 /// Whether an answer is right, for each puzzle of a text.
 pub fn verify(registry: &Registry, text: &str, answer: &str) -> Vec<Report> {
-    ask(registry, text, Question::Verify(crate::text::without_remarks(answer)), Limits::none())
+    ask(registry, text, Question::Verify(Answers::read(answer)), Limits::none())
 }
 
 fn ask(registry: &Registry, text: &str, question: Question, limits: Limits) -> Vec<Report> {
@@ -43,6 +44,9 @@ fn ask(registry: &Registry, text: &str, question: Question, limits: Limits) -> V
     let (sources, options) = ([Source::text("text", text)], ReadOptions::default());
     let (mut feed, mut reports) =
         (Feed::new(registry, &sources, &options, &request.limits), Vec::new());
+    if let Question::Verify(answers) = &request.question {
+        feed.prepare_for(answers);
+    }
     while let items @ [_, ..] = &FeedChunks(&mut feed, &request).chunk(MAX_CHUNK)[..] {
         reports.extend(request.verdicts(items, 1).into_iter().map(Report::from));
     }

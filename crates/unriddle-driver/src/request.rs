@@ -1,6 +1,7 @@
 //! What is asked of each puzzle, and within what limits.
 
 use unriddle::Limits;
+use unriddle_kit::answers::Answers;
 use unriddle_kit::dynamic::{Ability, AnyPuzzle, KindRef, SolveOptions};
 use unriddle_kit::{Goal, Options};
 
@@ -22,11 +23,11 @@ pub enum Question {
         max: Option<u128>,
     },
     /// Whether this answer is right.
-    Verify(String),
+    Verify(Answers),
     /// The next step from a partial answer.
     Hint {
         /// The answer so far, which may be blank.
-        partial: String,
+        partial: Answers,
         /// Whether all further steps are wanted too.
         all: bool,
     },

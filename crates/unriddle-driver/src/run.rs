@@ -74,11 +74,16 @@ impl Request {
                 if grade { asked.graded(solved) } else { solved }
             }
             Question::Count { .. } => asked.conclude(None, None, puzzle.search(options, None)),
-            Question::Verify(ref answer) => match puzzle.check(answer) {
-                Ok(check) => verdict(Evidence::Answer(check)),
+            Question::Verify(ref answers) => {
+                match item.answer_in(answers).and_then(|answer| puzzle.check(answer)) {
+                    Ok(check) => verdict(Evidence::Answer(check)),
+                    Err(fault) => Verdict::invalid(format!("the answer: {fault}")),
+                }
+            }
+            Question::Hint { ref partial, all } => match item.answer_in(partial) {
+                Ok(partial) => asked.hint(partial, all, interim),
                 Err(fault) => Verdict::invalid(format!("the answer: {fault}")),
             },
-            Question::Hint { ref partial, all } => asked.hint(partial, all, interim),
         });
         catch_unwind(answer).unwrap_or_else(|_| verdict(Evidence::Bug(bug(kind, "it panicked"))))
     }

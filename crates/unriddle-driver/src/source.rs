@@ -3,23 +3,28 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use unriddle::Limits;
 use unriddle_kit::Registry;
-use unriddle_kit::text::{Fault, Lines};
+use unriddle_kit::text::{Encoding, Fault, Lines};
 
 use crate::reading::ReadMeter;
 
 /// The most bytes that are taken from a pipe at once.
 const BLOCK_BYTES: usize = 1 << 16;
+/// A writer that sends nothing for this long is taken to be waiting for an answer.
+const PAUSE: Duration = Duration::from_millis(100);
 
 /// A file, standard input or a text, which may hold many puzzles.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     origin: Origin,
+    encoding: Encoding,
 }
 
 #[derive(Clone, Debug)]
@@ -27,23 +32,34 @@ enum Origin {
     File(PathBuf),
     StandardInput,
     Bytes(Vec<u8>),
+    Text(String),
 }
 
 impl Source {
+    fn new(name: &str, origin: Origin) -> Self {
+        Self { name: name.to_owned(), origin, encoding: Encoding::default() }
+    }
+
     /// A file. Its path is its name in reports.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), origin: Origin::File(path) }
+        Self::new(&path.display().to_string(), Origin::File(path))
     }
 
     /// A text, with the name that reports give it.
     pub fn text(name: &str, text: impl Into<String>) -> Self {
-        Self::bytes(name, text.into().into_bytes())
+        Self::new(name, Origin::Text(text.into()))
     }
 
-    /// The content of a file, in any of the usual encodings.
+    /// The content of a file.
     pub fn bytes(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.to_owned(), origin: Origin::Bytes(bytes) }
+        Self::new(name, Origin::Bytes(bytes))
+    }
+
+    /// Says how its bytes are decoded, unless they begin with a byte-order mark or are a text.
+    #[must_use]
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
     }
 
     /// An argument of the command line: `-` for standard input, a file, or else a puzzle on one
@@ -51,7 +67,7 @@ impl Source {
     pub fn argument(argument: &Path, registry: &Registry) -> Self {
         let is_inline_puzzle = |text| registry.kinds.iter().any(|kind| kind.is_inline(text));
         match argument.to_str() {
-            Some("-") => Self { name: "-".to_owned(), origin: Origin::StandardInput },
+            Some("-") => Self::new("-", Origin::StandardInput),
             Some(text) if !argument.exists() && is_inline_puzzle(text) => {
                 Self::text("argument", text)
             }
@@ -90,35 +106,42 @@ impl Source {
             io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename => Fault::new("no such file"),
             _ => Fault::new(format!("cannot open: {error}")),
         };
-        let bytes: Box<dyn Read + Send> = match &self.origin {
-            Origin::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
-            Origin::StandardInput => {
-                Box::new(PipeReader::new(io::stdin(), limits).map_err(explain)?)
-            }
+        let stream = |bytes: Box<dyn Read + Send>| Lines::new(meter.watch(bytes), self.encoding);
+        let piped = |pipe: Box<dyn Read + Send>| {
+            let pipe = Arc::new(Mutex::new(Pipe::new(pipe, limits).map_err(explain)?));
+            let lines = stream(Box::new(PipeReader(Arc::clone(&pipe))));
+            Ok(lines.piped(move || pipe.lock().is_ready_within(PAUSE)))
+        };
+        match &self.origin {
+            Origin::Text(text) if text.len() <= BLOCK_BYTES => Ok(Lines::of_text(text)),
+            Origin::Text(text) => Ok(Lines::new(
+                meter.watch(Box::new(Cursor::new(text.clone()))),
+                Encoding::default(),
+            )),
+            Origin::Bytes(bytes) => Ok(stream(Box::new(Cursor::new(bytes.clone())))),
+            Origin::StandardInput => piped(Box::new(io::stdin())),
             Origin::File(path) => {
                 let file = File::open(path).map_err(explain)?;
                 match file.metadata().map_err(explain)? {
-                    facts if facts.is_dir() => {
-                        return Err(Fault::new("this is a folder, not a file"));
-                    }
-                    facts if facts.is_file() => Box::new(file),
-                    _ => Box::new(PipeReader::new(file, limits).map_err(explain)?),
+                    facts if facts.is_dir() => Err(Fault::new("this is a folder, not a file")),
+                    facts if facts.is_file() => Ok(stream(Box::new(file))),
+                    _ => piped(Box::new(file)),
                 }
             }
-        };
-        Ok(Lines::new(meter.watch(bytes)))
+        }
     }
 }
 
 /// Reads a pipe on a thread of its own, since a blocked read cannot be cancelled.
-struct PipeReader {
+struct Pipe {
     blocks: Receiver<io::Result<Vec<u8>>>,
-    block: Cursor<Vec<u8>>,
+    /// What is left of the last block, or the error in its place.
+    block: io::Result<Cursor<Vec<u8>>>,
     limits: Limits,
 }
 
-impl PipeReader {
-    fn new(mut pipe: impl Read + Send + 'static, limits: &Limits) -> io::Result<Self> {
+impl Pipe {
+    fn new(mut pipe: Box<dyn Read + Send>, limits: &Limits) -> io::Result<Self> {
         let (sender, blocks) = mpsc::sync_channel(4);
         std::thread::Builder::new().stack_size(1 << 16).spawn(move || {
             loop {
@@ -133,22 +156,36 @@ impl PipeReader {
                 }
             }
         })?;
-        Ok(Self { blocks, block: Cursor::default(), limits: limits.clone() })
+        Ok(Self { blocks, block: Ok(Cursor::default()), limits: limits.clone() })
+    }
+
+    /// Whether a read would return at once, after a wait of at most `time`.
+    fn is_ready_within(&mut self, time: Duration) -> bool {
+        let is_used_up = |block: &Cursor<Vec<u8>>| block.position() == block.get_ref().len() as u64;
+        if self.block.as_ref().is_ok_and(is_used_up) {
+            match self.blocks.recv_timeout(time) {
+                Ok(block) => self.block = block.map(Cursor::new),
+                Err(RecvTimeoutError::Disconnected) => {}
+                Err(RecvTimeoutError::Timeout) => return false,
+            }
+        }
+        true
     }
 }
 
+struct PipeReader(Arc<Mutex<Pipe>>);
+
 impl Read for PipeReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.block.position() == self.block.get_ref().len() as u64 {
-            match self.blocks.recv_timeout(Duration::from_millis(20)) {
-                Ok(block) => self.block = Cursor::new(block?),
-                Err(RecvTimeoutError::Disconnected) => return Ok(0),
-                Err(RecvTimeoutError::Timeout) if self.limits.is_cancelled() => {
-                    return Err(io::Error::other("interrupted"));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+        let mut pipe = self.0.lock();
+        while !pipe.is_ready_within(Duration::from_millis(20)) {
+            if pipe.limits.is_cancelled() {
+                return Err(io::Error::other("interrupted"));
             }
         }
-        self.block.read(buffer)
+        let mut block = std::mem::replace(&mut pipe.block, Ok(Cursor::default()))?;
+        let read = block.read(buffer);
+        pipe.block = Ok(block);
+        read
     }
 }

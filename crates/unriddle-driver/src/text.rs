@@ -7,23 +7,16 @@ use std::time::Duration;
 
 use serde_json::Value;
 use unriddle_draw::{escape_control, quantity};
+pub use unriddle_kit::answers::REMARK;
 use unriddle_kit::{Goal, Named};
 
 use crate::feed::Item;
 use crate::status::Status;
 use crate::verdict::{Fact, Verdict};
 
-/// What starts a line that is no part of an answer.
-pub const REMARK: &str = "# ";
 /// A kind's detail that is longer than this has a line of its own.
 const MAX_INLINE: usize = 32;
 const DIFFERENCES_SHOWN: usize = 12;
-
-/// An answer as a user gave it, without the remarks that text output puts round it.
-pub fn without_remarks(answer: &str) -> String {
-    let lines: Vec<_> = answer.lines().filter(|line| !line.starts_with(REMARK)).collect();
-    lines.join("\n")
-}
 
 /// Which puzzle this is, where a name or a place among others tells it apart.
 pub fn heading(item: &Item, among_sources: bool) -> Option<String> {

@@ -130,6 +130,9 @@ pub trait AnyPuzzle: Any + Send + Sync {
     /// What `--format plain` prints for a solution, if that is not the solution itself.
     fn plain(&self, solution: &str) -> Option<String>;
 
+    /// A solution as its hints word it, step by step, if they name its steps.
+    fn in_words(&self, solution: &str) -> Option<String>;
+
     /// The places at which two solutions differ.
     fn differences(&self, first: &str, second: &str) -> Vec<String>;
 

@@ -23,7 +23,8 @@ pub trait Formats: Sized + Send + Sync + 'static {
     /// It is asked about every input, so it turns down other text quickly.
     fn detect(sample: &Sample) -> Option<(Self::Format, Confidence)>;
 
-    /// A reader of one input.
+    /// A reader of one input. Bytes that did not decode reach it as U+FFFD, which it must refuse
+    /// anywhere but in a title or a comment.
     fn reader(format: Self::Format, options: &Options) -> Reader<Self>;
 
     /// The puzzle with a final newline, or why the format cannot hold it. The text reads back,

@@ -63,6 +63,8 @@
 
 mod abilities;
 mod adapters;
+#[doc(hidden)]
+pub mod answers;
 mod check;
 mod context;
 #[doc(hidden)]

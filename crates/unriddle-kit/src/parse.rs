@@ -50,6 +50,9 @@ impl<P: Parse> Formats for P {
     type Format = OnlyFormat;
 
     fn detect(sample: &Sample) -> Option<(OnlyFormat, Confidence)> {
+        if sample.is_opening {
+            return None;
+        }
         let mut read = P::reader(OnlyFormat::Text, &Options::default());
         read(&mut Lines::of_text(&sample.text))?.puzzle.ok()?;
         Some((OnlyFormat::Text, Confidence::Likely))
@@ -141,6 +144,10 @@ impl Cutter {
         let text = if text.len() > MAX_BYTES {
             lines.abandon();
             Err(Fault::at(first_line, format!("the puzzle is over {} MiB", MAX_BYTES >> 20)))
+        } else if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
+            // Different bytes have become one character, which `parse` might take for a name.
+            let line = first_line + text[..at].matches('\n').count();
+            Err(Fault::at(line, "a character of the puzzle is unknown"))
         } else {
             Ok(text.trim_end_matches('\n').to_owned() + "\n")
         };

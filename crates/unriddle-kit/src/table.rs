@@ -16,7 +16,7 @@ use crate::info::Goal;
 use crate::named::Named;
 use crate::options::Options;
 use crate::parts::Parts;
-use crate::text::{Fault, Sample};
+use crate::text::{Fault, Sample, on_one_line};
 
 /// What every kind does, with puzzles `P` and answers `A`.
 pub(crate) struct Rules<P, A> {
@@ -41,6 +41,7 @@ pub(crate) struct Table<P, A> {
     pub goal: fn(&P) -> Goal,
     pub differences: fn(&P, &A, &A) -> Vec<String>,
     pub plain: Option<fn(&P, &A) -> String>,
+    pub in_words: Option<fn(&P, &A) -> String>,
     pub hint: Option<HintFn<P, A>>,
     pub grade: Option<GradeFn<P>>,
     pub scene: Option<SceneFn<P, A>>,
@@ -61,6 +62,7 @@ impl<P: Formats, A: 'static> Table<P, A> {
             goal: |_| P::INFO.goal,
             differences: |_, _, _| Vec::new(),
             plain: None,
+            in_words: None,
             hint: None,
             grade: None,
             scene: None,
@@ -188,6 +190,10 @@ impl<P: Formats, A: 'static> AnyPuzzle for Instance<P, A> {
         Some(self.table.plain?(&self.puzzle, &self.parse(solution).ok()?))
     }
 
+    fn in_words(&self, solution: &str) -> Option<String> {
+        Some(self.table.in_words?(&self.puzzle, &self.parse(solution).ok()?))
+    }
+
     fn differences(&self, first: &str, second: &str) -> Vec<String> {
         let (Ok(first), Ok(second)) = (self.parse(first), self.parse(second)) else {
             return Vec::new();
@@ -200,7 +206,7 @@ impl<P: Formats, A: 'static> AnyPuzzle for Instance<P, A> {
             let (kind, formats) = (P::INFO.name, self.table.about.formats.join(", "));
             format!("{kind} has no format `{format}`; it has {formats}")
         });
-        self.puzzle.write(known?, title)
+        self.puzzle.write(known?, title.map(on_one_line).as_deref())
     }
 
     fn hint(

@@ -6,6 +6,7 @@ use std::time::Duration;
 use unriddle::cover::BigUint;
 use unriddle::{Cancel, Limits, Stop};
 
+use crate::answers::{Answers, Place, REMARK};
 use crate::dynamic::{Ability, AnyPuzzle, End, KindRef, Searched, SolveOptions};
 use crate::hint::HintEnd;
 use crate::info::Goal;
@@ -40,7 +41,8 @@ pub struct Tested {
 
 /// Tests a kind on the puzzles of a text, each of which should be quick to solve.
 ///
-/// - Every solution of every algorithm passes the checker, also as text output presents it.
+/// - Every solution of every algorithm passes the checker.
+/// - A solution reads back from text output, from JSON output and from the words of its hints.
 /// - The algorithms agree on what they prove, and no bound is above a solution's cost. That finds
 ///   a heuristic that is not admissible.
 /// - Counts, and counts in parts, agree with the listed solutions.
@@ -108,11 +110,7 @@ impl Case<'_> {
             self.check_counts(tested.solutions)?;
         }
         if let Some(solution) = &tested.solution {
-            let presented = self.puzzle.present(solution);
-            let cost = self.accept(&presented)?;
-            require(cost == tested.cost, || {
-                format!("the cost changes as presented:\n{presented}")
-            })?;
+            self.check_reading_back(solution, tested.cost)?;
             damaged(solution).for_each(|answer| drop(self.puzzle.check(&answer)));
         }
         if self.kind.can(Ability::Hint) && tested.solution.is_some() {
@@ -174,6 +172,27 @@ impl Case<'_> {
         })?;
         let is_proved = !matches!(searched.end, End::Enough | End::Stopped(_));
         Ok((Tested { title: None, solution, cost, solutions, is_proved }, searched))
+    }
+
+    fn check_reading_back(&self, solution: &str, cost: Option<u64>) -> Result<(), String> {
+        let (presented, verdict) = (self.puzzle.present(solution), "found (1 state, 1 ms)");
+        let outputs = [
+            Some(format!("{REMARK}Title\n{presented}\n{REMARK}{verdict}\n")),
+            // Where there are costs, a better answer follows the first.
+            cost.map(|_| format!("{presented}\n\n{presented}\n{REMARK}{verdict}\n")),
+            Some(serde_json::json!({ "status": "found", "solution": solution }).to_string()),
+            self.puzzle.in_words(solution),
+        ];
+        for output in outputs.into_iter().flatten() {
+            let saved = Lines::of_text(&output).rest(usize::MAX).map_err(|it| it.to_string())?;
+            let answers = Answers::read(&saved);
+            let answer =
+                answers.get(self.puzzle, Place::default()).map_err(|fault| fault.to_string())?;
+            require(self.accept(answer)? == cost, || {
+                format!("the cost changes when this is read back:\n{output}")
+            })?;
+        }
+        Ok(())
     }
 
     fn check_algorithms(&self, auto: &Tested, auto_bound: Option<u64>) -> Result<(), String> {

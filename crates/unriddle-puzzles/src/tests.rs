@@ -1,5 +1,7 @@
 //! The built-in kinds pass the checks that the kit offers to every author.
 
+mod reading;
+
 use unriddle_kit::Kind;
 use unriddle_kit::testing::check_kind;
 

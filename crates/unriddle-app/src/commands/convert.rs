@@ -1,6 +1,7 @@
 //! `convert`: the same puzzles in another format.
 
 use serde_json::json;
+use unriddle_draw::escape_control;
 use unriddle_driver::batch::Sink;
 use unriddle_driver::report::Record;
 use unriddle_driver::verdict::Severity;
@@ -25,7 +26,7 @@ pub fn convert(args: &Convert, session: &Session) -> Done {
                         json!({ "format": args.to, "puzzle": text.trim_end_matches('\n') });
                     page.json(&Record::new(&item, fields));
                 }
-                Ok(text) => page.write(&text),
+                Ok(text) => page.write(&escape_control(&text)),
                 Err(message) => page.fail(Severity::Invalid, &message),
             }
             printer.deliver(page)

@@ -50,6 +50,9 @@ fn ask_or_keep(request: Request, common: &Common, job: &JobArgs, session: &Sessi
 fn ask(request: &Request, common: &Common, session: &Session) -> Done {
     let mut printer = session.printer();
     session.with_feed(&common.input, &request.limits, |feed| {
+        if let Question::Verify(answers) = &request.question {
+            feed.prepare_for(answers);
+        }
         let threads = request.thread_count();
         batch::run(&mut FeedChunks(feed, request), threads, &mut printer, |items, writer| {
             let mut renderer =

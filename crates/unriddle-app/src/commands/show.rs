@@ -14,6 +14,7 @@ use unriddle_driver::report::Record;
 use unriddle_driver::request::{Question, Request, Wanted};
 use unriddle_driver::verdict::Verdict;
 use unriddle_driver::{Report, text};
+use unriddle_kit::answers::Answers;
 
 use crate::args::{Format, Show};
 use crate::failure::{Done, Failure};
@@ -89,7 +90,7 @@ enum Drawn {
 /// One run of `show`.
 struct ShowRun<'a> {
     args: &'a Show,
-    answer: Option<String>,
+    answer: Option<Answers>,
     /// What is asked of each puzzle, unless it is drawn bare.
     request: Option<Request>,
     limits: &'a Limits,
@@ -167,7 +168,9 @@ impl ShowRun<'_> {
         item: &'a Item,
         verdict: Option<&Verdict>,
     ) -> Result<Picture<'a>, String> {
-        let answer = self.answer.as_deref().or(verdict.and_then(|it| it.solution.as_deref()));
+        let given = self.answer.as_ref().map(|answers| item.answer_in(answers)).transpose();
+        let answer = given.map_err(|fault| format!("the answer: {fault}"))?;
+        let answer = answer.or(verdict.and_then(|it| it.solution.as_deref()));
         picture(item, answer, verdict)
     }
 

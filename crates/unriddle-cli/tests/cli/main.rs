@@ -11,6 +11,7 @@ mod jobs;
 mod limits;
 mod manual;
 mod pictures;
+mod reading;
 mod robozzle;
 mod snakebird;
 mod stopping;

@@ -98,14 +98,14 @@ fn every_encoding_gives_the_same_clues_and_title() {
     };
     let western = text.chars().map(|character| character as u8).collect();
     let marked = format!("\u{feff}{text}").into_bytes();
-    for bytes in [
-        marked,
-        western,
-        wide(u16::to_le_bytes, "\u{feff}"),
-        wide(u16::to_be_bytes, "\u{feff}"),
-        wide(u16::to_le_bytes, ""),
+    for (bytes, encoding) in [
+        (marked, "windows-1252"),
+        (western, "windows-1252"),
+        (wide(u16::to_le_bytes, "\u{feff}"), "utf-8"),
+        (wide(u16::to_be_bytes, "\u{feff}"), "utf-8"),
+        (wide(u16::to_le_bytes, ""), "utf-16"),
     ] {
-        let read = object(&["convert", "--to", "line"], bytes);
+        let read = object(&["convert", "--to", "line", "--encoding", encoding], bytes);
         assert_eq!((&read["name"], &read["puzzle"]), (&json!("Café"), &json!(MORNING)));
     }
 }

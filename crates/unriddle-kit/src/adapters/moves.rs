@@ -19,7 +19,8 @@ pub trait MovePuzzle: Formats {
     /// One move of an answer, which need not be allowed.
     type Move: Clone + 'static;
 
-    /// Reads what [`write_moves`](Self::write_moves) and [`present`](Self::present) write.
+    /// Reads what [`write_moves`](Self::write_moves) and [`present`](Self::present) write, and the
+    /// words of [`describe`](Self::describe) between commas.
     fn parse_moves(&self, text: &str) -> Result<Vec<Self::Move>, Fault>;
 
     /// Moves as JSON's `solution` holds them.
@@ -60,6 +61,9 @@ impl Kind {
             solve: |puzzle, cx| puzzle.finish(&[], cx),
         });
         kind.table.hint = Some(hint);
+        kind.table.in_words = Some(|puzzle, moves| {
+            moves.iter().map(|step| puzzle.describe(step)).collect::<Vec<_>>().join(", ")
+        });
         kind
     }
 }

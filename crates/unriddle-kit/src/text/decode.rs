@@ -1,81 +1,95 @@
-//! From a stream of bytes to a stream of text with `\n` for every line end.
+//! From bytes to text with `\n` for every line end.
 
 use std::io::{self, Read};
+use std::str::FromStr;
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-pub(super) const BLOCK_BYTES: usize = 1 << 16;
+use super::fault::excerpt;
 
-/// Decodes UTF-8, UTF-16 or, failing those, Windows-1252, a block at a time.
+const BLOCK_BYTES: usize = 1 << 16;
+/// A byte that does not decode becomes three. With this much room, no text waits in the decoder.
+const DECODED_BYTES: usize = 3 * BLOCK_BYTES + 16;
+
+/// The encoding of a source that has no byte-order mark. It is UTF-8 unless the user names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+/// Reads a label of the WHATWG Encoding Standard, also as Python spells it: `latin-1`, `utf_8`.
+impl FromStr for Encoding {
+    type Err = String;
+
+    fn from_str(label: &str) -> Result<Self, String> {
+        let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['_', '-'], "")];
+        let known =
+            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
+        spellings.iter().find_map(known).map(Self).ok_or_else(|| {
+            format!("{} is no encoding such as windows-1252, utf-16 or shift_jis", excerpt(label))
+        })
+    }
+}
+
+/// Decodes a source a block at a time. Bytes that do not decode become U+FFFD.
 pub(super) struct Decoding {
-    source: Box<dyn Read + Send>,
+    source: DecodeReaderBytes<Box<dyn Read + Send>, Vec<u8>>,
     block: Vec<u8>,
-    decoder: Option<Decoder>,
-    after_carriage_return: bool,
-    /// The last read did not fill the block, so the next may have to wait for a writer.
+    /// The last read did not fill a block, so the next may have to wait for a writer.
     pub(super) drained: bool,
 }
 
 impl Decoding {
-    pub(super) fn new(source: Box<dyn Read + Send>) -> Self {
-        let block = vec![0; BLOCK_BYTES];
-        Self { source, block, decoder: None, after_carriage_return: false, drained: false }
+    pub(super) fn new(source: Box<dyn Read + Send>, Encoding(encoding): Encoding) -> Self {
+        let source = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding))
+            .bom_override(true)
+            .build_with_buffer(source, vec![0; BLOCK_BYTES])
+            .expect("a block holds a character");
+        Self { source, block: vec![0; DECODED_BYTES], drained: false }
     }
 
-    /// Appends the next block's text. Returns false at the end of the source.
-    pub(super) fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
-        // Telling the encoding takes a few bytes.
-        let least = if self.decoder.is_some() { 1 } else { 4 };
-        let mut filled = 0;
-        while filled < least {
-            match self.source.read(&mut self.block[filled..]) {
-                Ok(0) => break,
-                Ok(bytes) => filled += bytes,
+    /// The next block's text, which is empty at the end of the source.
+    pub(super) fn read(&mut self) -> io::Result<&str> {
+        let length = loop {
+            match self.source.read(&mut self.block) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+                read => break read?,
             }
-        }
-        let (bytes, ended) = (&self.block[..filled], filled < least);
-        self.drained = filled < BLOCK_BYTES;
-        let decoder = self.decoder.get_or_insert_with(|| encoding_of(bytes).new_decoder());
-        let start = text.len();
-        text.reserve(decoder.max_utf8_buffer_length(filled).unwrap_or(0));
-        // Malformed bytes become U+FFFD, which a reader reports if it stands in a puzzle.
-        let _ = decoder.decode_to_string(bytes, text, ended);
-        let added = &text[start..];
-        if self.after_carriage_return || !added.is_ascii() || added.contains('\r') {
-            let added = text.split_off(start);
-            self.tidy(&added, text);
-        }
-        Ok(!ended)
+        };
+        self.drained = length < BLOCK_BYTES;
+        std::str::from_utf8(&self.block[..length]).map_err(io::Error::other)
     }
+}
 
-    /// Unifies line ends, and undoes what pasting from a web page or joining files leaves behind.
-    fn tidy(&mut self, added: &str, text: &mut String) {
+/// Unifies line ends, and undoes what pasting from a web page or joining files leaves behind.
+#[derive(Default)]
+pub(super) struct Normalizer {
+    after_carriage_return: bool,
+    /// Whether any text so far had U+FFFD.
+    pub(super) saw_undecoded: bool,
+}
+
+impl Normalizer {
+    pub(super) fn append(&mut self, added: &str, text: &mut String) {
+        if !self.after_carriage_return && added.is_ascii() && !added.contains('\r') {
+            return text.push_str(added);
+        }
+        text.reserve(added.len());
         for character in added.chars() {
             match character {
                 '\n' if self.after_carriage_return => {}
-                '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => text.push('\n'),
+                '\r' => text.push('\n'),
                 '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => text.push(' '),
                 '\u{feff}' | '\u{200b}' => {}
                 _ => text.push(character),
             }
             self.after_carriage_return = character == '\r';
+            self.saw_undecoded |= character == char::REPLACEMENT_CHARACTER;
         }
-    }
-}
-
-fn encoding_of(start: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(start) {
-        return encoding;
-    }
-    match start {
-        // Puzzles begin with ASCII, which in UTF-16 has a zero for every other byte.
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ => match std::str::from_utf8(start) {
-            Err(error) if error.error_len().is_some() => WINDOWS_1252,
-            _ => UTF_8,
-        },
     }
 }

@@ -1,15 +1,18 @@
 //! A source as numbered lines, streamed, with Markdown fences taken off.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::ops::Range;
 
-use super::decode::Decoding;
+use super::decode::{Decoding, Encoding, Normalizer};
 use super::fault::Fault;
 
 /// The longest line that is read.
 const LINE_BYTES: usize = 32 << 20;
 /// How much of a source is looked at to tell its kind.
 const SAMPLE_BYTES: usize = 1 << 16;
+/// The first lines of a source are tried one by one, up to this many lines and bytes.
+const OPENING_LINES: usize = 48;
+const OPENING_BYTES: usize = 1 << 14;
 const FENCE: &str = "```";
 /// What a spreadsheet saves for a formula that failed, after a `#`.
 const FAILED_CELLS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
@@ -34,10 +37,15 @@ impl Line<'_> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sample {
-    /// Up to about 64 KiB. It ends with a whole line, unless the first line is longer than that.
+    /// Up to 64 KiB. It ends with a whole line, unless the first line is longer than that.
     pub text: String,
     /// Whether `text` is the whole source.
     pub whole: bool,
+    /// The text is only the first few lines, and no confidence below
+    /// [`Certain`](crate::Confidence::Certain) will count. A detector may then spare itself work.
+    pub is_opening: bool,
+    /// No other kind is in question, so the detector need only choose among its own formats.
+    pub is_kind_known: bool,
     /// The file's extension, in lower case and without the dot.
     pub extension: Option<String>,
 }
@@ -45,7 +53,7 @@ pub struct Sample {
 impl Sample {
     /// A whole text as a sample.
     pub fn of_text(text: &str) -> Self {
-        Self { text: text.to_owned(), whole: true, extension: None }
+        Self { text: text.to_owned(), whole: true, ..Self::default() }
     }
 }
 
@@ -53,9 +61,13 @@ impl Sample {
 ///
 /// Where a source has Markdown fences, a fence and the prose outside one read as blank lines.
 /// If reading fails, the lines end early, and [`Lines::take_fault`] has the cause.
+#[derive(Default)]
 pub struct Lines {
     /// `None` once the source has ended.
     decoding: Option<Decoding>,
+    normalizer: Normalizer,
+    /// For a pipe: waits a moment, and says whether the writer has sent more or has closed it.
+    has_more: Option<Box<dyn Fn() -> bool + Send>>,
     buffer: String,
     /// Where the next line starts in the buffer.
     start: usize,
@@ -64,6 +76,7 @@ pub struct Lines {
     taken: usize,
     fences: Fences,
     fault: Option<Fault>,
+    undecoded: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,23 +105,24 @@ fn failed_first_cell(line: &str) -> Option<&'static str> {
 }
 
 impl Lines {
-    /// The lines of a stream of bytes in any of the usual encodings.
+    /// The lines of a stream of bytes.
     #[doc(hidden)]
-    pub fn new(source: Box<dyn Read + Send>) -> Self {
-        Self {
-            decoding: Some(Decoding::new(source)),
-            buffer: String::new(),
-            start: 0,
-            peeked: None,
-            taken: 0,
-            fences: Fences::default(),
-            fault: None,
-        }
+    pub fn new(source: Box<dyn Read + Send>, encoding: Encoding) -> Self {
+        Self { decoding: Some(Decoding::new(source, encoding)), ..Self::default() }
+    }
+
+    /// Marks the source as a pipe. `has_more` waits a moment, and says whether a read would return.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn piped(self, has_more: impl Fn() -> bool + Send + 'static) -> Self {
+        Self { has_more: Some(Box::new(has_more)), ..self }
     }
 
     /// The lines of a text.
     pub fn of_text(text: &str) -> Self {
-        Self::new(Box::new(Cursor::new(text.as_bytes().to_vec())))
+        let mut lines = Self::default();
+        lines.normalizer.append(text, &mut lines.buffer);
+        lines
     }
 
     /// The next line, without taking it.
@@ -124,6 +138,11 @@ impl Lines {
         let (range, after) = self.locate()?;
         (self.start, self.peeked) = (after, None);
         self.taken += 1;
+        if self.normalizer.saw_undecoded
+            && self.buffer[range.clone()].contains(char::REPLACEMENT_CHARACTER)
+        {
+            self.undecoded = Some(self.taken);
+        }
         Some(Line { number: self.taken, text: &self.buffer[range] })
     }
 
@@ -174,30 +193,75 @@ impl Lines {
         self.fences.skipped_prose
     }
 
+    /// The last line that had bytes which did not decode, among those taken since the last call.
+    #[doc(hidden)]
+    #[inline]
+    pub fn take_undecoded(&mut self) -> Option<usize> {
+        self.undecoded.take()
+    }
+
     /// Whether asking for another line might wait for whoever writes to the source.
     #[doc(hidden)]
     pub fn might_wait(&self) -> bool {
-        self.decoding.as_ref().is_some_and(|decoding| decoding.drained)
+        self.has_more.is_some()
+            && self.decoding.as_ref().is_some_and(|decoding| decoding.drained)
             && !self.buffer[self.start..].trim_ascii_start().contains('\n')
     }
 
-    /// Reads ahead, before any line is taken, until the sample is full or `decides` accepts it.
-    /// So a program that sends one puzzle and waits for the answer gets it.
+    /// Whether the writer of a pipe has stopped after the last line, as if it awaited an answer.
     #[doc(hidden)]
-    pub fn sample(&mut self, decides: impl Fn(&Sample) -> bool) -> Sample {
-        loop {
-            self.fill();
-            let ended = self.decoding.is_none();
-            let sample = self.buffered_sample(ended);
-            let may_decide = sample.text.ends_with('\n') && self.buffer.ends_with('\n');
-            if ended || self.buffer.len() >= SAMPLE_BYTES || may_decide && decides(&sample) {
-                return sample;
+    pub fn is_paused(&mut self) -> bool {
+        // A read may bring no text, but only the second half of a CRLF.
+        while self.start == self.buffer.len() && self.decoding.is_some() {
+            if self.has_more.as_ref().is_some_and(|has_more| !has_more()) {
+                return true;
             }
+            self.fill();
+        }
+        false
+    }
+
+    /// Reads ahead, before any line is taken: the fewest first lines that `decides` accepts, or
+    /// else a full sample. So a program that sends one puzzle and waits for the answer gets it, and
+    /// yet the sample depends on the text alone, and not on how much of it a read happened to bring.
+    #[doc(hidden)]
+    pub fn sample(&mut self, mut decides: impl FnMut(&Sample) -> bool) -> Sample {
+        let mut end = 0;
+        for _ in 0..OPENING_LINES {
+            let Some(next) = self.line_end_within(end, OPENING_BYTES) else { break };
+            let is_blank = self.buffer[std::mem::replace(&mut end, next)..next].trim().is_empty();
+            let opening = Sample { is_opening: true, ..self.sample_up_to(end) };
+            if !is_blank && decides(&opening) {
+                return opening;
+            }
+        }
+        while self.decoding.is_some() && self.buffer.len() <= SAMPLE_BYTES {
+            self.fill();
+        }
+        if self.buffer.len() <= SAMPLE_BYTES {
+            return Sample { whole: true, ..self.sample_up_to(self.buffer.len()) };
+        }
+        let most = self.buffer.floor_char_boundary(SAMPLE_BYTES);
+        self.sample_up_to(self.buffer[..most].rfind('\n').unwrap_or(most))
+    }
+
+    /// The place after the first line end from `start` on, if that is within `most` bytes.
+    fn line_end_within(&mut self, start: usize, most: usize) -> Option<usize> {
+        let mut from = start;
+        loop {
+            let to = self.buffer.len().min(most);
+            if let Some(offset) = memchr::memchr(b'\n', self.buffer.as_bytes().get(from..to)?) {
+                return Some(from + offset + 1);
+            }
+            if to == most || self.decoding.is_none() {
+                return None;
+            }
+            from = to;
+            self.fill();
         }
     }
 
-    fn buffered_sample(&mut self, whole: bool) -> Sample {
-        let end = self.buffer.rfind('\n').filter(|_| !whole).unwrap_or(self.buffer.len());
+    fn sample_up_to(&mut self, end: usize) -> Sample {
         let buffered = &self.buffer[..end];
         self.fences.in_prose = memchr::memmem::find(buffered.as_bytes(), FENCE.as_bytes())
             .is_some()
@@ -207,7 +271,7 @@ impl Lines {
             text.push_str(if fences.admits(line) { line } else { "" });
             text.push('\n');
         }
-        Sample { text, whole, extension: None }
+        Sample { text, ..Sample::default() }
     }
 
     fn locate(&mut self) -> Option<(Range<usize>, usize)> {
@@ -216,11 +280,7 @@ impl Lines {
             let rest = &self.buffer.as_bytes()[self.start..];
             let (length, line_end) = match memchr::memchr(b'\n', &rest[searched..]) {
                 Some(offset) => (searched + offset, 1),
-                None if rest.len() > LINE_BYTES => {
-                    self.fail(format!("the line is longer than {} MiB", LINE_BYTES >> 20));
-                    return None;
-                }
-                None if self.decoding.is_some() => {
+                None if self.decoding.is_some() && rest.len() <= LINE_BYTES => {
                     searched = rest.len();
                     self.fill();
                     // A read that fails empties the buffer.
@@ -230,6 +290,10 @@ impl Lines {
                 None if rest.is_empty() => return None,
                 None => (rest.len(), 0),
             };
+            if length > LINE_BYTES {
+                self.fail(format!("the line is longer than {} MiB", LINE_BYTES >> 20));
+                return None;
+            }
             let (start, end) = (self.start, self.start + length);
             let shown = if self.fences.admits(&self.buffer[start..end]) { end } else { start };
             if let Some(cell) = failed_first_cell(&self.buffer[start..shown]) {
@@ -245,9 +309,9 @@ impl Lines {
         let Some(decoding) = &mut self.decoding else { return };
         self.buffer.drain(..self.start);
         self.start = 0;
-        match decoding.read_into(&mut self.buffer) {
-            Ok(true) => {}
-            Ok(false) => self.decoding = None,
+        match decoding.read() {
+            Ok("") => self.decoding = None,
+            Ok(text) => self.normalizer.append(text, &mut self.buffer),
             Err(error) => self.fail(format!("cannot read: {error}")),
         }
     }

@@ -5,6 +5,9 @@ mod fault;
 mod lines;
 mod title;
 
+#[doc(hidden)]
+pub use decode::Encoding;
 pub use fault::{Fault, excerpt};
 pub use lines::{Line, Lines, Sample};
+pub(crate) use title::on_one_line;
 pub use title::{comment, title, title_line};

@@ -22,7 +22,11 @@ pub fn title(line: &str) -> Option<String> {
 /// A title as a comment that begins with `mark`, on one line and with its newline. It is empty if
 /// there is no title.
 pub fn title_line(mark: &str, title: Option<&str>) -> String {
-    title.map_or_else(String::new, |title| {
-        format!("{mark} {}\n", title.replace(char::is_control, " "))
-    })
+    title.map_or_else(String::new, |title| format!("{mark} {}\n", on_one_line(title)))
+}
+
+/// A title with a space for each character that a terminal would obey or an editor break a line at.
+pub(crate) fn on_one_line(title: &str) -> String {
+    let is_obeyed = |mark| matches!(mark, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    title.replace(|mark: char| mark.is_control() || is_obeyed(mark), " ")
 }

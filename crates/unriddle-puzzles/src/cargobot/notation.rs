@@ -1,4 +1,4 @@
-//! Programs as text: `down f2 f1 | right down f2:none left`.
+//! Programs as text: `down f2 f1 | right down f2:none left`, or as the game saves them.
 
 use unriddle::synth::{Command, Instruction, Language, Program};
 use unriddle_kit::text::{Fault, excerpt};
@@ -34,11 +34,36 @@ pub(super) fn parse(text: &str) -> Result<Program, Fault> {
         let words = body.split(|mark: char| mark.is_whitespace() || mark == ',');
         words.filter(|word| !word.is_empty()).map(parse_word).collect()
     };
-    let program = Program::new(text.split('|').map(function).collect::<Result<_, _>>()?);
+    let functions: Result<_, _> = match text.contains('(') {
+        // The game lists a solution under the name of its level.
+        true => {
+            let lines = text.split(['\n', '|']).filter(|line| !line.trim().is_empty());
+            lines.skip_while(|line| !line.contains(['(', ')', ','])).map(parse_registers).collect()
+        }
+        false => text.split('|').map(function).collect(),
+    };
+    let program = Program::new(functions?);
     if program.functions().len() > Language::FUNCTIONS {
         return Err(Fault::new(format!("a program has at most {} functions", Language::FUNCTIONS)));
     }
     Ok(program)
+}
+
+/// One function as the game saves it: `(pickup,)(right,multi)(,)`.
+fn parse_registers(line: &str) -> Result<Vec<Instruction>, Fault> {
+    let mut body = Vec::new();
+    for register in line.trim().split_inclusive(')').map(str::trim) {
+        let inside = register.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let (name, test) = inside.and_then(|inside| inside.split_once(',')).ok_or_else(|| {
+            Fault::new(format!("{} is no register such as `(right,red)`", excerpt(register)))
+        })?;
+        match (name.trim(), test.trim()) {
+            ("", _) => {}
+            (name, "") => body.push(parse_word(name)?),
+            (name, test) => body.push(parse_word(&format!("{name}:{test}"))?),
+        }
+    }
+    Ok(body)
 }
 
 fn parse_word(word: &str) -> Result<Instruction, Fault> {

@@ -11,6 +11,9 @@ const NO_MOVES: &str = "none needed";
 
 /// Reads a route, also under the risk level as [`present`] writes it.
 pub fn parse(cave: &Cave, text: &str) -> Result<Vec<Move>, Fault> {
+    if text.trim_start().starts_with(|first: char| first.is_ascii_digit()) {
+        return Err(Fault::new("the two numbers of plain output hold no route; text and JSON do"));
+    }
     let mut letters = String::new();
     for line in text.lines().map(str::trim) {
         match line.strip_prefix("risk level:").map(str::trim) {

@@ -3,7 +3,7 @@
 use unriddle_kit::text::Sample;
 use unriddle_kit::{Confidence, Formats, Info, Options, Reader, named};
 
-use super::puzzle::Cover;
+use super::puzzle::{Cover, END};
 use super::{dlx, matrix, write};
 
 named! {
@@ -17,6 +17,8 @@ impl Formats for Cover {
     fn detect(sample: &Sample) -> Option<(Format, Confidence)> {
         if sample.extension.as_deref() == Some("dlx") || dlx::has_our_end(sample) {
             return Some((Format::Dlx, Confidence::Certain));
+        } else if sample.is_opening && !sample.text.contains(END) {
+            return None;
         }
         let matrix = matrix::fit(sample).map(|fit| (Format::Matrix, fit));
         matrix.or_else(|| Some((Format::Dlx, dlx::fit(sample)?)))

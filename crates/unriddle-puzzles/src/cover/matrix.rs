@@ -22,7 +22,7 @@ fn content(line: &str) -> Content<'_> {
     if let Some(comment) = comment(text) {
         return Content::Comment(comment);
     }
-    if text.is_empty() || text.starts_with("sep=") {
+    if text.trim_matches(['(', ')', ' ']).is_empty() || text.starts_with("sep=") {
         return Content::Blank;
     }
     // A line that is mostly entries, or all numbers, is a row, however damaged.
@@ -34,8 +34,21 @@ fn content(line: &str) -> Content<'_> {
 
 /// The rows of a line: one, or several in brackets as Python prints them.
 fn rows(line: &str) -> impl Iterator<Item = &str> {
-    let rows = line.split(['[', ']']).map(|row| row.trim().trim_end_matches([',', ';', ' ']));
-    // Round the brackets may stand `name =` or `array(` and `)`.
+    // Parentheses are brackets only where one opens the line or a value, and not in `Lunch (1)`.
+    let value = line.split_once('=').map_or(line, |(_, value)| value).trim_start();
+    let has_tuples = value.trim_start_matches(['[', ' ']).starts_with('(')
+        || value.contains("((")
+        || value.contains("([");
+    let is_bracket =
+        move |mark| matches!(mark, '[' | ']') || has_tuples && matches!(mark, '(' | ')');
+    // Round the brackets may stand `name =`, or `array(` and `)`.
+    let is_frame = |piece: &&str| {
+        let name = piece.strip_suffix('(').map(str::trim_end);
+        name.is_some_and(|name| name.ends_with(char::is_alphabetic))
+    };
+    let pieces = line.split_inclusive(is_bracket).filter(move |piece| !is_frame(piece));
+    let rows = pieces
+        .map(move |row| row.trim_end_matches(is_bracket).trim().trim_end_matches([',', ';', ' ']));
     rows.filter(|row| !row.is_empty() && !row.ends_with(['=', '(']) && *row != ")")
 }
 
@@ -47,7 +60,7 @@ fn cells(row: &str) -> Vec<&str> {
     let most = MAX_ITEMS + 2;
     match [';', ',', '\t'].into_iter().find(|&separator| row.contains(separator)) {
         Some(separator) => row.split(separator).map(bare).take(most).collect(),
-        None if row.contains(' ') => row.split_whitespace().map(bare).take(most).collect(),
+        None if row.contains(' ') => row.split_ascii_whitespace().map(bare).take(most).collect(),
         None if row.contains('.') && entry(row).is_some() => vec![row],
         None => bare(row).split_inclusive(|_| true).take(most).collect(),
     }
@@ -98,12 +111,9 @@ pub(super) fn fit(sample: &Sample) -> Option<Confidence> {
         let fit = if has_one && sound >= 3 { Confidence::Damaged } else { Confidence::Weak };
         return (first.len() > 2 && 2 * sound >= height).then_some(fit);
     }
-    // A Sudoku with 0 for its blanks is a square, or a line as long as a square.
-    let is_sudoku = |side: usize| [4, 6, 8, 9].contains(&side);
-    let width = first.len();
-    let square = is_sudoku(width) && height % width == 0;
-    let line = width.isqrt().pow(2) == width && is_sudoku(width.isqrt());
-    Some(if square || line { Confidence::Plausible } else { Confidence::Likely })
+    // An option that covers nothing is seldom meant.
+    let has_empty = all().flatten().any(|(entries, _)| !entries.contains(&true));
+    Some(if has_empty { Confidence::Plausible } else { Confidence::Likely })
 }
 
 /// Reads one matrix, with the title and the header above it.
@@ -214,7 +224,8 @@ impl Reading {
 fn header(line: &str, width: usize, labelled: bool) -> Option<Vec<String>> {
     let cells = cells(line);
     let corner = usize::from(labelled && cells.len() == width + 1);
-    let name = |cell: &&str| cell.replace(|c: char| c.is_whitespace() || ":|".contains(c), "_");
+    let is_barred = |c: char| c.is_whitespace() || ":|\u{fffd}".contains(c);
+    let name = |cell: &&str| cell.replace(is_barred, "_").replace("//", "__");
     let names: Vec<_> = cells[corner..].iter().map(name).collect();
     let parted = line.contains([' ', ';', ',', '\t']);
     (parted && names.len() == width && !names.contains(&String::new())).then_some(names)

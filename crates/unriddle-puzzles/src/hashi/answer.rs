@@ -5,7 +5,8 @@ use std::fmt::Write;
 use unriddle_kit::text::{Fault, excerpt};
 
 use super::board::{Board, Link, MAX_ISLANDS, Point};
-use super::drawing;
+use super::{drawing, saved};
+use crate::shared::tatham;
 
 /// Twice what the largest board holds when each bridge is named alone.
 const MAX_LINKS: usize = 16 * MAX_ISLANDS;
@@ -22,7 +23,9 @@ pub(super) fn write(links: impl Iterator<Item = Link>) -> String {
 
 /// The links of an answer in any layout, in reading order, one for each pair that has a bridge.
 pub(super) fn read(board: &Board, text: &str) -> Result<Vec<Link>, Fault> {
-    if drawing::is_janko(board, text) {
+    if tatham::starts_save(text) {
+        return saved::links(board, text);
+    } else if drawing::is_janko(board, text) {
         return drawing::read_janko(board, text);
     }
     read_lines(text).or_else(|fault| match drawing::read(board, text) {

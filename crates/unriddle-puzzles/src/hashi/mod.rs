@@ -20,6 +20,7 @@ mod network;
 mod position;
 mod residue;
 mod sat;
+mod saved;
 mod scene;
 mod solve;
 #[cfg(test)]

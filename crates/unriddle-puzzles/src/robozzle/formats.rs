@@ -1,23 +1,26 @@
-//! Levels as text: typed by a player, as the site's JSON, and as the script of its old play page.
+//! Levels as text: typed by a player, as the site's JSON, as the script of its old play page, and
+//! as a link.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use unriddle_kit::text::{Fault, Sample, excerpt};
+use unriddle_kit::text::{Fault, Sample, excerpt, title_line};
 use unriddle_kit::{Confidence, Entry, Formats, Info, Options, Reader, named};
 
-use super::level::{self, COLOURS, HEADINGS, LETTERS, Level, Tile};
+use super::design;
+use super::level::{self, COLOURS, HEADINGS, LETTERS, Level, SITE_HEIGHT, SITE_WIDTH, Tile};
 use crate::shared::form::{self, Field, Form, Layout};
 use crate::shared::json::{self, Record, has_key, list};
 
-const TYPED: Layout =
-    Layout { required: &["start", "slots"], optional: &["paint"], tiles: "rgbRGB.#" };
+const TYPED: Layout = Layout {
+    required: &["start", "slots"],
+    optional: &["paint", "calls", "conditions"],
+    tiles: "rgbRGB.#",
+};
 const PAGE_VARIABLE: &str = "var puzzles";
-const PAGE_WIDTH: usize = 16;
-const PAGE_HEIGHT: usize = 12;
 
 named! {
-    pub enum Format { Typed = "typed", Json = "json", Page = "page" }
+    pub enum Format { Typed = "typed", Json = "json", Page = "page", Design = "design" }
 }
 
 impl Formats for Level {
@@ -34,6 +37,7 @@ impl Formats for Level {
         match format {
             Format::Json => json::reader(None, from_json),
             Format::Page => json::reader(Some(PAGE_VARIABLE), from_page),
+            Format::Design => Box::new(design::read),
             Format::Typed => Box::new(|lines| match lines.next_if(is_link) {
                 Some(link) => Some(Entry::invalid(
                     link.fault("a share link holds a program and no board; give it as --answer"),
@@ -48,7 +52,7 @@ impl Formats for Level {
     }
 
     fn is_inline(text: &str) -> bool {
-        is_link(text)
+        is_link(text) || design::is_evident(text)
     }
 }
 
@@ -63,6 +67,9 @@ fn detect(text: &str) -> Option<(Format, Confidence)> {
     }
     if ["RobotRow", "SubLengths", "Colors"].iter().any(|key| has_key(text, key)) {
         return Some((Format::Json, Confidence::Certain));
+    }
+    if text.lines().take(12).any(design::is_evident) {
+        return Some((Format::Design, Confidence::Certain));
     }
     if is_link(text) {
         return Some((Format::Typed, Confidence::Likely));
@@ -118,6 +125,8 @@ fn from_typed(form: &Form) -> Result<Level, Fault> {
         heading,
         capacities: level::capacities(&slots.numbers()?).map_err(|message| slots.fault(message))?,
         paints: form.get("paint").map_or(Ok([false; 3]), typed_paints)?,
+        has_calls: form.get("calls").map_or(Ok(true), typed_switch)?,
+        has_conditions: form.get("conditions").map_or(Ok(true), typed_switch)?,
     };
     level.validated().map_err(|message| start.fault(message))
 }
@@ -130,6 +139,14 @@ fn typed_row(text: &str) -> Result<Vec<Option<Tile>>, String> {
     let complaint =
         |mark| format!("{mark:?} is no tile: write r, g or b, upper case for a star, or `.`");
     marks.map(|mark| cell(mark, ".#").ok_or_else(|| complaint(mark))).collect()
+}
+
+fn typed_switch(field: &Field) -> Result<bool, Fault> {
+    match field.value.to_lowercase().as_str() {
+        "all" | "yes" => Ok(true),
+        "none" | "no" => Ok(false),
+        _ => Err(field.expected("`all` or `none`")),
+    }
 }
 
 fn typed_paints(field: &Field) -> Result<[bool; 3], Fault> {
@@ -175,9 +192,9 @@ fn from_json(record: &Record) -> Result<Level, Fault> {
 fn from_page(record: &Record) -> Result<Level, Fault> {
     let cells = record.read("board", "192 of rgb, RGB and spaces", |value| {
         let cells: Option<Vec<_>> = value.as_str()?.chars().map(|mark| cell(mark, " ")).collect();
-        cells.filter(|cells| cells.len() == PAGE_WIDTH * PAGE_HEIGHT)
+        cells.filter(|cells| cells.len() == SITE_WIDTH * SITE_HEIGHT)
     })?;
-    from_record(record, cells.chunks(PAGE_WIDTH).map(<[_]>::to_vec).collect(), "subs")
+    from_record(record, cells.chunks(SITE_WIDTH).map(<[_]>::to_vec).collect(), "subs")
 }
 
 /// The fields that the site's layouts have in common.
@@ -195,6 +212,8 @@ fn from_record(record: &Record, board: level::Board, slots: &str) -> Result<Leve
         heading: record.number("RobotDir")? % 4,
         capacities: level::capacities(&record.numbers(slots)?).map_err(|m| record.fault(m))?,
         paints: std::array::from_fn(|colour| paints >> colour & 1 == 1),
+        has_calls: !record.flag("DisallowSubs")?,
+        has_conditions: !record.flag("DisallowColors")?,
     };
     level.validated().map_err(|message| record.fault(message))
 }
@@ -207,6 +226,10 @@ pub(super) fn typed(level: &Level) -> String {
     let mut text = form::line("start", &format!("{row},{column} {}", HEADINGS[level.heading]));
     text += &form::line("slots", &form::spaced(&level.capacities[..functions]));
     text += &form::line("paint", &if paints.is_empty() { "none".into() } else { paints.join(" ") });
+    // A job's digest covers this text, so the usual rules add no line to it.
+    for (key, is_allowed) in [("calls", level.has_calls), ("conditions", level.has_conditions)] {
+        text.extend((!is_allowed).then(|| form::line(key, "none")));
+    }
     text + &rows(level, |cell| mark(cell, '.')).join("\n") + "\n"
 }
 
@@ -226,27 +249,36 @@ fn convert(level: &Level, format: Format, title: Option<&str>) -> Result<String,
         Format::Json => {
             let item =
                 |cell: Option<Tile>| cell.map_or('#', |tile| if tile.star { '*' } else { '.' });
-            let record = json!({
+            let mut record = json!({
                 "Id": level.id, "Title": title,
                 "Colors": rows(level, |cell| mark(cell, 'R').to_ascii_uppercase()),
                 "Items": rows(level, item),
                 "RobotRow": row, "RobotCol": column, "RobotDir": level.heading,
                 "SubLengths": level.capacities, "AllowedCommands": paints,
             });
+            let rules =
+                [("DisallowSubs", level.has_calls), ("DisallowColors", level.has_conditions)];
+            for (key, _) in rules.into_iter().filter(|(_, is_allowed)| !is_allowed) {
+                record[key] = true.into();
+            }
             Ok(format!("{record}\n"))
         }
-        Format::Page if level.board.len() > PAGE_HEIGHT || level.board[0].len() > PAGE_WIDTH => {
-            Err(format!("the play page holds boards of up to {PAGE_WIDTH}x{PAGE_HEIGHT}"))
+        _ if level.board.len() > SITE_HEIGHT || level.board[0].len() > SITE_WIDTH => {
+            Err(format!("the site holds boards of up to {SITE_WIDTH}x{SITE_HEIGHT}"))
         }
+        _ if !level.has_calls || !level.has_conditions => {
+            Err("this format cannot forbid calls or conditions; `typed` and `json` can".to_owned())
+        }
+        Format::Design => Ok(title_line("#", title) + &design::link(level) + "\n"),
         Format::Page => {
-            let cells = (0..PAGE_WIDTH * PAGE_HEIGHT).map(|at| (at / PAGE_WIDTH, at % PAGE_WIDTH));
-            let board: String = cells.map(|place| mark(level.tile(place), ' ')).collect();
+            let board: String = level.site_cells().map(|cell| mark(cell, ' ')).collect();
             Ok(format!(
                 "{PAGE_VARIABLE} = [{{\n  id:{},\n  title:{},\n  robotCol:{column},\n  \
                  robotRow:{row},\n  robotDir:{},\n  subs:{},\n  allowedCommands:{paints},\n  \
                  board:\"{board}\"\n}}];\n",
                 json!(level.id),
-                json!(title.unwrap_or_default()),
+                // Within a page, `</script>` ends the script even inside a string.
+                json!(title.unwrap_or_default()).to_string().replace('<', "\\u003c"),
                 level.heading,
                 json!(level.capacities),
             ))

@@ -111,8 +111,9 @@ impl<V: Words, P: Words> Robot<V, P> {
         let paints = || (0..3).filter(|&colour| level.paints[colour]);
         let actions = [FORWARD, LEFT, RIGHT].into_iter().chain(paints().map(|c| PAINT + c));
         let seen = (0..3).filter(|&colour| map.colours.contains(&(colour as u8)));
+        let is_callable = |&function: &usize| level.has_calls && level.capacities[function] > 0;
         let language = Language::new(&level.capacities, actions)
-            .calls((0..level.capacities.len()).filter(|&function| level.capacities[function] > 0))
+            .calls((0..level.capacities.len()).filter(is_callable))
             .senses(seen.chain(paints()))
             .step_limit(STEP_LIMIT);
         let mut start = World {
@@ -125,7 +126,9 @@ impl<V: Words, P: Words> Robot<V, P> {
         for (word, colours) in start.paint.as_mut().iter_mut().zip(map.colours.chunks(32)) {
             *word = colours.iter().rev().fold(0, |word, &colour| word << 2 | u64::from(colour));
         }
-        Self { map, start, language: (0..3).fold(language, |all, colour| all.condition([colour])) }
+        let conditions = (0..3).filter(|_| level.has_conditions);
+        let language = conditions.fold(language, |all, colour| all.condition([colour]));
+        Self { map, start, language }
     }
 
     /// The stars taken, and the tiles visited.

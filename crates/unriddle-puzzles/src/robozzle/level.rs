@@ -15,6 +15,8 @@ pub(super) const LETTERS: &str = "rgb";
 pub(super) const HEADINGS: [&str; 4] = ["east", "south", "west", "north"];
 pub(super) const FUNCTIONS: usize = 5;
 pub(super) const STEP_LIMIT: u64 = 1000;
+pub(super) const SITE_WIDTH: usize = 16;
+pub(super) const SITE_HEIGHT: usize = 12;
 const MAX_CELLS: usize = 1 << 20;
 
 /// A row and a column, from 0 at the top left.
@@ -39,6 +41,9 @@ pub struct Level {
     pub capacities: [usize; FUNCTIONS],
     /// Whether each colour may be painted.
     pub paints: [bool; 3],
+    /// Whether a slot may hold a call, and whether it may have a colour. Tutorials forbid them.
+    pub has_calls: bool,
+    pub has_conditions: bool,
 }
 
 /// The slots of all five functions, from those of the first few.
@@ -74,6 +79,11 @@ impl Level {
 
     pub fn tile(&self, (row, column): Place) -> Option<Tile> {
         *self.board.get(row)?.get(column)?
+    }
+
+    /// The cells of a board of the site's size, row by row, with this one at its top left.
+    pub fn site_cells(&self) -> impl Iterator<Item = Option<Tile>> {
+        (0..SITE_WIDTH * SITE_HEIGHT).map(|at| self.tile((at / SITE_WIDTH, at % SITE_WIDTH)))
     }
 
     /// The place of the tile that a step forward leads to, if there is a tile.

@@ -1,5 +1,7 @@
 //! Robozzle: program a robot to collect every star.
 
+mod bits;
+mod design;
 mod formats;
 mod game;
 mod level;
@@ -35,6 +37,10 @@ impl ProgramPuzzle for Level {
 
     fn refusal(&self, instruction: Instruction) -> Option<String> {
         match instruction.command {
+            _ if instruction.condition.is_some() && !self.has_conditions => {
+                Some("the level allows no conditions".to_owned())
+            }
+            Command::Call(_) if !self.has_calls => Some("the level allows no calls".to_owned()),
             Command::Call(function)
                 if self.capacities.get(function).is_none_or(|&slots| slots == 0) =>
             {

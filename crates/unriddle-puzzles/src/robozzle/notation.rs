@@ -3,11 +3,11 @@
 use unriddle::synth::{Command, Instruction, Program};
 use unriddle_kit::text::{Fault, excerpt};
 
+use super::bits;
 use super::level::{FUNCTIONS, LETTERS, Level, PAINT};
 
 /// The actions' characters by their numbers.
 const ACTIONS: &str = "FLRrgb";
-const LINK_DIGITS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
 /// A link's kinds of action after the three moves.
 const LINK_CALL: usize = 4;
 const LINK_PAINT: usize = 5;
@@ -65,16 +65,9 @@ pub(super) fn write(program: &Program) -> String {
     text
 }
 
-/// A link's code is a stream of fields, six bits to a character, the lowest bit first.
 fn parse_code(code: &str) -> Result<Vec<Vec<Instruction>>, Fault> {
     let damaged = |what| Fault::new(format!("the link's program {} {what}", excerpt(code)));
-    let digits: Option<Vec<usize>> = code.chars().map(|mark| LINK_DIGITS.find(mark)).collect();
-    let digits = digits.ok_or_else(|| damaged("has a character that no link has"))?;
-    let mut bits = digits.iter().flat_map(|digit| (0..6).map(move |bit| digit >> bit & 1));
-    let mut take = |width| (0..width).map(|bit| bits.next().unwrap_or(0) << bit).sum::<usize>();
-    if take(3) != 0 {
-        return Err(damaged("is of an unknown version"));
-    }
+    let mut take = bits::decode(code).map_err(damaged)?;
     let mut functions = vec![Vec::new(); take(3)];
     for body in &mut functions {
         for _ in 0..take(4) {
@@ -95,13 +88,8 @@ fn parse_code(code: &str) -> Result<Vec<Vec<Instruction>>, Fault> {
 
 /// The share link of a program that the level can hold, if the level has an id.
 pub(super) fn link(level: &Level, program: &Program) -> Option<String> {
-    let mut bits = Vec::new();
-    let mut put = |fields: &[(usize, usize)]| {
-        for &(value, width) in fields {
-            bits.extend((0..width).map(|bit| value >> bit & 1));
-        }
-    };
-    put(&[(0, 3), (FUNCTIONS, 3)]);
+    let mut fields = vec![(FUNCTIONS, 3)];
+    let mut put = |more: &[(usize, usize)]| fields.extend(more);
     for (function, &capacity) in level.capacities.iter().enumerate() {
         put(&[(capacity, 4)]);
         for slot in (0..capacity).map(|slot| program.function(function).get(slot)) {
@@ -114,8 +102,6 @@ pub(super) fn link(level: &Level, program: &Program) -> Option<String> {
             }
         }
     }
-    let digit = |bits: &[usize]| bits.iter().rev().fold(0, |digit, bit| digit << 1 | bit);
-    let code: String =
-        bits.chunks(6).map(|bits| char::from(LINK_DIGITS.as_bytes()[digit(bits)])).collect();
+    let code = bits::encode(&fields);
     Some(format!("http://www.robozzle.com/beta/index.html?puzzle={}&program={code}", level.id?))
 }

@@ -97,7 +97,8 @@ fn every_format_reads_back_twice_over() {
     let original = original.validated().unwrap();
     for &(format, _) in Format::ALL {
         let text = original.write(format, Some("a \"title\": {")).unwrap().repeat(2);
-        assert_eq!(levels(&text), [Ok(original.clone()), Ok(original.clone())], "{text}");
+        let id = original.id.filter(|_| format != Format::Design);
+        assert_eq!(levels(&text), vec![Ok(Level { id, ..original.clone() }); 2], "{text}");
         assert_eq!(
             crate::shared::testing::entries::<Level>(&text)[1].title.as_deref(),
             Some("a \"title\": {")
@@ -159,6 +160,8 @@ fn random_level(random: &mut Random, side: usize, capacities: [usize; 5]) -> Lev
         heading: 2,
         capacities,
         paints: [random.random(), false, false],
+        has_calls: true,
+        has_conditions: true,
     }
 }
 

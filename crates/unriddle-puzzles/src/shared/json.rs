@@ -159,6 +159,13 @@ impl Cutting {
             if std::mem::replace(&mut self.in_bare_key, in_key) != in_key {
                 self.json.push('"');
             }
+            // Scripts and editors leave a comma after the last member.
+            if matches!(mark, ']' | '}')
+                && self.last == ','
+                && let Some(comma) = self.json.rfind(',')
+            {
+                self.json.remove(comma);
+            }
             match mark {
                 '"' => self.in_string = true,
                 '{' => self.depth += 1,
@@ -222,6 +229,16 @@ impl Record {
 
     pub fn number(&self, key: &str) -> Result<usize, Fault> {
         self.read(key, "a whole number", number)
+    }
+
+    /// A field that is true or false, which some sources write as a string. It may be left out.
+    pub fn flag(&self, key: &str) -> Result<bool, Fault> {
+        let flag = |value: &Value| match value {
+            Value::Bool(flag) => Some(*flag),
+            Value::String(text) => text.to_lowercase().parse().ok(),
+            _ => number(value).filter(|&number| number < 2).map(|number| number == 1),
+        };
+        self.get(key).map_or(Ok(false), |_| self.read(key, "true or false", flag))
     }
 
     pub fn numbers(&self, key: &str) -> Result<Vec<usize>, Fault> {

@@ -4,6 +4,7 @@ use unriddle::cover::Problem;
 use unriddle_kit::write_dlx;
 
 use super::grid::{self, Grid, Unit};
+use super::puzzle::Sudoku;
 
 /// Something that a solution does exactly once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,13 +24,14 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(clues: &'a Grid) -> Self {
+    pub fn new(puzzle: &'a Sudoku) -> Self {
+        let clues = &puzzle.clues;
         let (shape, mut problem) = (clues.shape, Problem::new());
         let values = |unit| (1..=shape.side() as u8).map(move |value| Need::Value(unit, value));
         for need in (0..shape.cells()).map(Need::Cell).chain(shape.units().flat_map(values)) {
             problem.primary(need).expect("each need is declared once");
         }
-        for (cell, candidates) in grid::candidates(clues).into_iter().enumerate() {
+        for (cell, candidates) in puzzle.candidates(clues).into_iter().enumerate() {
             for value in grid::each(candidates) {
                 let in_units = shape.units_of(cell).map(|unit| Need::Value(unit, value));
                 let needs = [Need::Cell(cell)].into_iter().chain(in_units);

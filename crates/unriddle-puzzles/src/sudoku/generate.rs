@@ -41,7 +41,8 @@ pub(super) const SYMMETRY: KindOption<String> = KindOption {
 impl Generate for Sudoku {
     fn generate(options: &GenerateOptions, seed: u64, meter: &mut Meter) -> Result<Self, Stop> {
         let clues = generate(options, seed, meter)?;
-        Ok(Self { alphabet: Alphabet::standard(clues.shape.side()), clues })
+        let alphabet = Alphabet::standard(clues.shape.side());
+        Ok(Self::new(clues, alphabet))
     }
 }
 

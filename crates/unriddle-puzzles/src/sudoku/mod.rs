@@ -44,7 +44,8 @@ impl Puzzle for Sudoku {
     }
 
     fn check(&self, answer: &Grid) -> Check {
-        Check::new(check::broken_rules(&self.clues, answer, &self.alphabet))
+        let broken = check::broken_rules(&self.clues, answer, &self.alphabet);
+        Check::new(broken.into_iter().chain(self.unmarked(answer)))
     }
 
     fn solve(&self, cx: &mut Context<Grid>) -> Result<Proof, Stop> {
@@ -74,8 +75,9 @@ impl Hints for Sudoku {
 impl Split for Sudoku {
     fn parts(&self, _: &mut Context<()>) -> Result<Parts<'_>, Stop> {
         let Shape { box_rows, box_columns } = self.clues.shape;
-        let model = format!("sudoku {box_rows}x{box_columns} {}", self.clues.line());
-        let problem = Model::new(&self.clues).problem;
+        let mut model = format!("sudoku {box_rows}x{box_columns} {}", self.clues.line());
+        model.extend(self.marks.is_some().then(|| format!("\n{}", write::pencilled(self))));
+        let problem = Model::new(self).problem;
         Ok(Parts::cover(model, move || Solver::new(&problem)))
     }
 }

@@ -8,7 +8,7 @@ use unriddle_kit::{Batch, Context, Proof, Solved, named};
 
 use super::clauses::Formula;
 use super::covering::{self, Model};
-use super::grid::{self, Grid};
+use super::grid::Grid;
 use super::lanes::{self, Board};
 use super::puzzle::Sudoku;
 use super::{check, states};
@@ -39,15 +39,15 @@ pub(super) fn search(puzzle: &Sudoku, cx: &mut Context<Grid>) -> Result<Proof, S
         (named, _) => named.unwrap_or(usual),
     };
     match algorithm {
-        Algorithm::Bfs => states::search(clues, unriddle::search::Solver::bfs, cx),
-        Algorithm::Dfs => states::search(clues, unriddle::search::Solver::dfs, cx),
+        Algorithm::Bfs => states::search(puzzle, unriddle::search::Solver::bfs, cx),
+        Algorithm::Dfs => states::search(puzzle, unriddle::search::Solver::dfs, cx),
         Algorithm::Cover => {
-            let solver = Solver::new(Model::new(clues).problem);
+            let solver = Solver::new(Model::new(puzzle).problem);
             cx.run(solver, |cover| covering::filled(clues, cover.options()))
         }
         Algorithm::Sat => {
             let mut formula =
-                cx.metered(|meter| Formula::new(clues, &grid::candidates(clues), meter))?;
+                cx.metered(|meter| Formula::new(clues, &puzzle.candidates(clues), meter))?;
             cx.list(|meter| formula.next(meter))
         }
     }

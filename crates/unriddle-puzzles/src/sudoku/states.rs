@@ -4,17 +4,19 @@ use unriddle::search::{PathCheck, Problem, Solver, Successors};
 use unriddle_kit::{Context, Proof, Stop};
 
 use super::grid::{self, Grid, Values};
+use super::puzzle::Sudoku;
 
 pub(super) fn search<'a>(
-    clues: &'a Grid,
+    puzzle: &'a Sudoku,
     solver: fn(Filling<'a>) -> Solver<Filling<'a>>,
     cx: &mut Context<Grid>,
 ) -> Result<Proof, Stop> {
-    cx.run(solver(Filling(clues)), |path| Grid { shape: clues.shape, values: path.goal().clone() })
+    let shape = puzzle.clues.shape;
+    cx.run(solver(Filling(puzzle)), |path| Grid { shape, values: path.goal().clone() })
 }
 
 /// A state is a grid with no clash, and a move fills one cell.
-pub(super) struct Filling<'a>(&'a Grid);
+pub(super) struct Filling<'a>(&'a Sudoku);
 
 impl Problem for Filling<'_> {
     type State = Vec<u8>;
@@ -22,12 +24,12 @@ impl Problem for Filling<'_> {
     type Cost = u32;
 
     fn starts(&self) -> impl IntoIterator<Item = Vec<u8>> {
-        [self.0.values.clone()]
+        [self.0.clues.values.clone()]
     }
 
     fn successors(&self, values: &Vec<u8>, next: &mut impl Successors<Self>) {
-        let grid = Grid { shape: self.0.shape, values: values.clone() };
-        let Some((cell, choices)) = tightest_cell(&grid) else { return };
+        let grid = Grid { shape: self.0.clues.shape, values: values.clone() };
+        let Some((cell, choices)) = tightest_cell(self.0, &grid) else { return };
         for value in grid::each(choices) {
             let mut filled = values.clone();
             filled[cell] = value;
@@ -50,8 +52,8 @@ impl Problem for Filling<'_> {
 }
 
 /// An open cell with the fewest values to try, and those values.
-fn tightest_cell(grid: &Grid) -> Option<(usize, Values)> {
-    let candidates = grid::candidates(grid);
+fn tightest_cell(puzzle: &Sudoku, grid: &Grid) -> Option<(usize, Values)> {
+    let candidates = puzzle.candidates(grid);
     let open = (0..candidates.len()).filter(|&cell| grid.values[cell] == 0);
     let fewest =
         open.map(|cell| (cell, candidates[cell])).min_by_key(|(_, values)| values.count_ones())?;

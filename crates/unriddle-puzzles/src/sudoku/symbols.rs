@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::grid::Values;
+
 /// The characters that stand for an open cell. `0` does too, unless it is a symbol.
-pub(super) const BLANKS: [char; 5] = ['.', '-', '_', '*', '·'];
+pub(super) const BLANKS: [char; 8] = ['.', '-', '_', '*', '·', '–', '—', '−'];
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXY";
 const FROM_ZERO: &str = "0123456789ABCDEFGHIJKLMNOP";
 
@@ -15,6 +17,8 @@ pub enum Mark {
     Character(char),
     /// A number of two digits.
     Number(u8),
+    /// The pencil marks of an open cell.
+    Several(Values),
     /// Something longer, such as `NaN`.
     Stray,
 }
@@ -34,6 +38,14 @@ impl Mark {
             }
             (Some('0'..='9'), Some(_), None) => field.parse().ok().map(Self::Number),
             _ => None,
+        }
+    }
+
+    /// The mark for a cell's candidates, from 1 to 9. A lone one is a clue.
+    pub fn of_candidates(values: Values) -> Self {
+        match values.is_power_of_two() {
+            true => Self::Character(char::from(b'1' + values.trailing_zeros() as u8)),
+            false => Self::Several(values),
         }
     }
 
@@ -87,7 +99,7 @@ impl Alphabet {
     /// The symbols that a grid's marks point to.
     pub fn of_marks(marks: &[Mark], side: usize, is_spaced: bool) -> Self {
         let any = |test: fn(char) -> bool| marks.iter().any(|mark| mark.is(test));
-        let has_letters = any(|character| character.is_ascii_alphabetic());
+        let has_letters = any(|character| character.is_ascii_alphabetic() && character != 'x');
         let has_numbers = marks.iter().any(|mark| matches!(mark, Mark::Number(_)));
         if side <= 9 || has_numbers || is_spaced && !has_letters {
             Self::Numbers
@@ -107,6 +119,7 @@ impl Alphabet {
     pub fn value(&self, mark: Mark, side: usize) -> Option<u8> {
         let value = match (self, mark) {
             _ if mark.is_blank() => 0,
+            (Self::Numbers, Mark::Several(values)) if values >> side == 0 => 0,
             (Self::Numbers, Mark::Number(number)) => number.into(),
             (Self::Numbers, Mark::Character(digit)) => digit.to_digit(10)? as usize,
             (Self::Characters(symbols), Mark::Character(written)) => {

@@ -82,7 +82,7 @@ fn varied(boxes: (usize, usize), seed: u64) -> Sudoku {
                 random.random_range(1..=clues.shape.side() as u8)
         }
     }
-    Sudoku { alphabet: Alphabet::standard(clues.shape.side()), clues }
+    Sudoku { alphabet: Alphabet::standard(clues.shape.side()), clues, marks: None }
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn a_default_puzzle_is_unique_and_minimal() {
     let clues = generated(Options::default(), None, 1);
     assert_eq!(backtrack(&clues).len(), 1);
     for (cell, _) in clues.filled() {
-        let mut fewer = Sudoku { clues: clues.clone(), alphabet: Alphabet::Numbers };
+        let mut fewer = Sudoku::new(clues.clone(), Alphabet::Numbers);
         fewer.clues.values[cell] = 0;
         assert_eq!(count(&fewer, &SolveOptions { wanted: Some(2), ..by::<Sudoku>("sat") }), 2);
     }
@@ -204,6 +204,7 @@ fn a_graded_puzzle_needs_a_step_of_its_grade_and_none_harder() {
         let options = Options::default().with(&generate::SYMMETRY, "rotate180".to_owned());
         let puzzle = Sudoku {
             clues: generated(options, Some(grade), seed as u64),
+            marks: None,
             alphabet: Alphabet::Numbers,
         };
         let is_clue = puzzle.clues.values.iter().map(|&value| value != 0);

@@ -28,6 +28,7 @@ impl Kind {
             solve,
         });
         kind.table.hint = Some(hint::hint);
+        kind.table.in_words = Some(|_, program| notation::as_hinted::<P>(program));
         kind.table.parts = Some(parts::parts);
         let kind = kind.algorithms::<Algorithm>();
         kind.option(&POPULATION).option(&CROSSOVER_RATE).option(&MUTATION_RATE)

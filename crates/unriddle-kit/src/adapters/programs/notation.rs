@@ -21,6 +21,14 @@ pub(super) fn write<P: ProgramPuzzle>(program: &Program) -> String {
     P::NOTATION.map_or_else(|| in_words::<P>(program).join(" | "), |own| (own.write)(program))
 }
 
+/// The slots as hints word them, with no names of functions.
+pub(super) fn as_hinted<P: ProgramPuzzle>(program: &Program) -> String {
+    let words = |body: &Vec<Instruction>| {
+        body.iter().copied().map(P::describe).collect::<Vec<_>>().join(", ")
+    };
+    program.functions().iter().map(words).collect::<Vec<_>>().join(" | ")
+}
+
 pub(super) fn present<P: ProgramPuzzle>(program: &Program) -> String {
     let mut lines =
         if program.is_empty() { vec![EMPTY.to_owned()] } else { in_words::<P>(program) };

@@ -9,7 +9,7 @@ use super::row::{self, Row};
 use crate::hashi::board::{Board, Cell, MAX_SIDE, Rules};
 
 /// How the fault of a grid with too few rows begins.
-pub(super) const ENDS_EARLY: &str = "the grid ends";
+const ENDS_EARLY: &str = "the grid ends";
 
 #[derive(Clone, Copy)]
 struct Header {
@@ -37,7 +37,7 @@ fn read_preamble(format: Format, lines: &mut Lines) -> (Preamble, Rows) {
             return !row::is_row(line.text);
         }
         match row::parse(line.text) {
-            _ if row::resembles(line.text) => return false,
+            _ if row::is_row_or_wreck(line.text) => return false,
             Ok(row) if is_spreadsheet_water(line.text) && rows.rows.len() < MAX_SIDE => {
                 rows.push(line.number, row);
             }
@@ -65,6 +65,11 @@ pub(super) fn read(format: Format, lines: &mut Lines) -> Option<Entry<Board>> {
         while lines.next_if(|text| row::resembles(text) && !starts(format, text)).is_some() {}
     }
     Some(Entry::new(board).with_title(preamble.title))
+}
+
+/// Whether the lines ended within a grid.
+pub(super) fn ends_early(fault: &Fault) -> bool {
+    fault.message.starts_with(ENDS_EARLY)
 }
 
 /// Whether a line could start a header of this format.
@@ -136,8 +141,8 @@ impl Rows {
     }
 }
 
-/// Takes the rows that a header announces, and waits for no line after them: CodinGame keeps its
-/// input open until it has the answer.
+/// Takes the rows that a header announces, and waits only a moment for a line after them:
+/// CodinGame keeps its input open until it has the answer.
 fn read_rows(format: Format, header: Header, lines: &mut Lines) -> Result<Rows, Fault> {
     let Header { width, height, .. } = header;
     let mut rows = Rows::default();
@@ -162,7 +167,7 @@ fn read_rows(format: Format, header: Header, lines: &mut Lines) -> Result<Rows, 
             && !starts(format, text)
             && row::parse(text).is_ok_and(|row| row.len() == width)
     };
-    if !lines.might_wait()
+    if !lines.is_paused()
         && let Some(line) = lines.next_if(is_surplus)
     {
         return Err(line.fault(format!("the grid has more than the {height} rows of its header")));
@@ -181,12 +186,14 @@ fn is_blank(text: &str) -> bool {
 
 /// Takes rows up to a title or a blank line; or two blank lines, where one follows the first row.
 fn read_bare_rows(mut rows: Rows, lines: &mut Lines) -> Result<Rows, Fault> {
-    let (mut fault, mut spacing) = (None, 0);
+    let (mut fault, mut spacing, mut spaced) = (None, 0, None);
     loop {
         let has_empty_water = !rows.marks_water;
-        let is_row =
-            |text: &str| row::resembles(text) || has_empty_water && is_spreadsheet_water(text);
+        let is_row = |text: &str| {
+            row::is_row_or_wreck(text) || has_empty_water && is_spreadsheet_water(text)
+        };
         let Some(line) = lines.next_if(is_row) else { break };
+        spaced = spaced.or(row::is_spaced(line.text).then_some(line.number));
         match row::parse(line.text) {
             _ if fault.is_some() => {}
             Ok(_) if rows.rows.len() == MAX_SIDE => {
@@ -199,11 +206,15 @@ fn read_bare_rows(mut rows: Rows, lines: &mut Lines) -> Result<Rows, Fault> {
         if rows.rows.len() == 1 && blanks == 1 {
             spacing = 1;
         }
-        if blanks > spacing {
+        // Where spaces are water, so are blank lines.
+        if blanks > spacing && (rows.marks_water || spaced.is_none()) {
             break;
         }
     }
-    fault.map_or(Ok(rows), Err)
+    let unmarked = spaced.filter(|_| !rows.marks_water).map(|line| {
+        Fault::at(line, "spaces do not say which column an island is in; write water as `.`")
+    });
+    fault.or(unmarked).map_or(Ok(rows), Err)
 }
 
 fn assemble(mut rows: Rows, width: Option<usize>, first_line: usize) -> Result<Board, Fault> {

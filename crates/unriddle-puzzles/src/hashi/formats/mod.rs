@@ -1,4 +1,4 @@
-//! The formats of a puzzle: two on one line, three with a header, and the bare grid.
+//! The formats of a puzzle: two that name their game, three with a header, and the bare grid.
 
 mod detect;
 mod format;
@@ -9,6 +9,7 @@ mod row;
 mod write;
 
 pub(super) use format::Format;
+pub(super) use id::read_save;
 use unriddle_kit::text::Sample;
 use unriddle_kit::{Confidence, Formats, Info, Options, Reader};
 pub(super) use write::write;
@@ -20,12 +21,13 @@ impl Formats for Board {
     type Format = Format;
 
     fn detect(sample: &Sample) -> Option<(Format, Confidence)> {
-        id::detect(sample).or_else(|| detect::detect(sample))
+        let grid = || (!id::names_its_game(&sample.text)).then(|| detect::detect(sample))?;
+        id::detect(sample).or_else(grid)
     }
 
     fn reader(format: Format, _: &Options) -> Reader<Self> {
         match format {
-            Format::Tatham | Format::Puzzlink => Box::new(id::read),
+            Format::Tatham | Format::Puzzlink => id::reader(),
             _ => Box::new(move |lines| grid::read(format, lines)),
         }
     }

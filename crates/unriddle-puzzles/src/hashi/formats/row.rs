@@ -1,6 +1,8 @@
 //! One line of a grid: a character for each cell, bare, spaced or as fields of a spreadsheet.
 
-use unriddle_kit::text::excerpt;
+use std::char::REPLACEMENT_CHARACTER;
+
+use unriddle_kit::text::{comment, excerpt};
 
 use crate::hashi::board::{Cell, MAX_SIDE};
 
@@ -10,7 +12,7 @@ const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 pub(super) type Row = Vec<Option<Cell>>;
 
 pub(super) fn is_padding(mark: char) -> bool {
-    mark.is_whitespace() || mark == '"' || matches!(mark, ',' | ';' | '|')
+    matches!(mark, ' ' | '\t' | '"' | ',' | ';' | '|')
 }
 
 /// The words of a line, whatever separates them.
@@ -40,7 +42,9 @@ pub(super) fn is_hollow(text: &str) -> bool {
 /// Whether a line is a row with a cell, perhaps damaged, and not a title.
 pub(super) fn resembles(text: &str) -> bool {
     let marks = || text.chars().filter(|&mark| !is_padding(mark));
-    let strays = marks().filter(|&mark| cell(mark).is_none() && mark != '9').count();
+    // A byte that did not decode may have been `·`.
+    let is_stray = |mark| cell(mark).is_none() && !matches!(mark, '9' | REPLACEMENT_CHARACTER);
+    let strays = marks().filter(|&mark| is_stray(mark)).count();
     let has_word = text.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
     // One word such as `NaN` among many cells is damage, and does not make the line a title.
     let cells =
@@ -49,13 +53,41 @@ pub(super) fn resembles(text: &str) -> bool {
         || cells >= 4 && cells + 1 == words(text).count()
 }
 
+/// Whether a line is part of some picture, of islands or not: it has marks, and no word.
+pub(super) fn is_figure(text: &str) -> bool {
+    let is_numbered_comment =
+        text.strip_prefix('#').is_some_and(|rest| numbers::<1>(rest).is_some());
+    !is_hollow(text)
+        && !is_numbered_comment
+        && (resembles(text) || !text.contains(char::is_alphabetic))
+}
+
+/// Whether a line is a row, however damaged. It has no letter, so it is no title, and it has more
+/// than the one mark of an underline.
+pub(super) fn is_row_or_wreck(text: &str) -> bool {
+    let mut marks = text.chars().filter(|&mark| !is_padding(mark));
+    let is_mixed = marks.next().is_some_and(|first| marks.any(|mark| mark != first));
+    resembles(text) || is_mixed && is_figure(text) && comment(text).is_none()
+}
+
+/// The fields of a line that are empty, and so water.
+pub(super) fn empty_fields(text: &str) -> usize {
+    let fields = text.trim_matches([' ', '|']).split(DELIMITERS);
+    fields.filter(|field| is_hollow(field)).count()
+}
+
+/// Whether spaces, and no delimiters, stand before or between the cells of a line.
+pub(super) fn is_spaced(text: &str) -> bool {
+    text.trim_end().contains(' ') && !text.contains(DELIMITERS)
+}
+
 /// Whether a line has only what rows are made of, and an island's number.
 pub(super) fn is_row(text: &str) -> bool {
     text.contains(|mark: char| mark.is_ascii_digit())
         && text.chars().all(|mark| is_padding(mark) || mark == '9' || cell(mark).is_some())
 }
 
-fn cell(mark: char) -> Option<Cell> {
+pub(super) fn cell(mark: char) -> Option<Cell> {
     match mark {
         '1'..='8' => Some(Cell::Island(mark as u8 - b'0')),
         '?' => Some(Cell::Unknown),
@@ -65,7 +97,7 @@ fn cell(mark: char) -> Option<Cell> {
 }
 
 /// Tools write `3.0` in a column that has empty fields.
-fn without_point(field: &str) -> &str {
+pub(super) fn without_point(field: &str) -> &str {
     if matches!(field.as_bytes(), [b'0'..=b'9', b'.', b'0']) { &field[..1] } else { field }
 }
 

@@ -4,6 +4,7 @@ use unriddle_kit::Named;
 
 use super::format::Format;
 use crate::hashi::board::{Board, Cell, Rules};
+use crate::shared::pzpr::{self, Clue};
 
 /// The puzzle with a final newline. Only formats that other programs read with a comment, or do
 /// not read at all, keep the title.
@@ -12,7 +13,7 @@ pub fn write(board: &Board, format: Format, title: Option<&str>) -> Result<Strin
         return Err(format!("`{}` cannot hold {loss}", format.name()));
     }
     let Board { width, height, rules, .. } = *board;
-    let comment = title.map(|title| format!("# {}", title.replace(char::is_control, " ")));
+    let comment = title.map(|title| format!("# {}", title));
     let captioned = |id: String| match &comment {
         Some(comment) => format!("{id} {comment}\n"),
         None => id + "\n",
@@ -20,11 +21,16 @@ pub fn write(board: &Board, format: Format, title: Option<&str>) -> Result<Strin
     Ok(match format {
         Format::Tatham => {
             let (most, tree) = (rules.max_bridges, if rules.loops_allowed { "" } else { "L" });
-            captioned(format!("{width}x{height}m{most}{tree}:{}", packed(board, b'a')))
+            captioned(format!("{width}x{height}m{most}{tree}:{}", packed(board)))
         }
         Format::Puzzlink => {
-            let cells = packed(board, b'g').to_ascii_lowercase().replace('?', ".");
-            captioned(format!("https://puzz.link/p?hashi/{width}/{height}/{cells}"))
+            let clue = |cell: &Cell| match *cell {
+                Cell::Water => Clue::None,
+                Cell::Unknown => Clue::Unknown,
+                Cell::Island(number) => Clue::Number(number),
+            };
+            let clues: Vec<_> = board.cells.iter().map(clue).collect();
+            captioned(pzpr::link("https://puzz.link/p", "hashi", width, &clues))
         }
         Format::Codingame => format!("{width}\n{height}\n{}", rows(board, '.', "")),
         Format::Has => {
@@ -61,12 +67,12 @@ fn loss(board: &Board, format: Format) -> Option<String> {
     })
 }
 
-/// The cells in reading order, with a letter from `one` to `z` for each run of water.
-fn packed(board: &Board, one: u8) -> String {
+/// The cells in reading order, with a letter from `a` to `z` for each run of water.
+fn packed(board: &Board) -> String {
     let mut text = String::new();
     for run in board.cells.chunk_by(|a, b| (*a, *b) == (Cell::Water, Cell::Water)) {
-        let letters = run.chunks(usize::from(b'z' - one) + 1);
-        text.extend(letters.map(|cells| cells[0].symbol(char::from(one + cells.len() as u8 - 1))));
+        let letters = run.chunks(26);
+        text.extend(letters.map(|cells| cells[0].symbol(char::from(b'a' + cells.len() as u8 - 1))));
     }
     text
 }

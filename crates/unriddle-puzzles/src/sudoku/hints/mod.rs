@@ -78,7 +78,16 @@ pub(super) fn effort(
     ceiling: Grade,
     meter: &mut Meter,
 ) -> Result<Option<Grade>, Stop> {
-    let (mut pencil, mut hardest) = (Pencil::new(clues.clone(), &Alphabet::Numbers), Grade::Easy);
+    effort_from(Pencil::new(clues.clone(), &Alphabet::Numbers), target, ceiling, meter)
+}
+
+fn effort_from(
+    mut pencil: Pencil,
+    target: Option<usize>,
+    ceiling: Grade,
+    meter: &mut Meter,
+) -> Result<Option<Grade>, Stop> {
+    let mut hardest = Grade::Easy;
     while target.map_or_else(|| !pencil.is_full(), |cell| pencil.grid.values[cell] == 0) {
         let note = |deduction: Deduction| hardest = hardest.max(deduction.grade);
         let Some(single) = next_single(&mut pencil, ceiling, meter, note)? else { return Ok(None) };
@@ -94,8 +103,14 @@ pub(super) fn grade(clues: &Grid, meter: &mut Meter) -> Result<Grade, Stop> {
 
 impl Grades for Sudoku {
     fn grade(&self, meter: &mut Meter) -> Result<Option<Grade>, Stop> {
-        grade(&self.clues, meter).map(Some)
+        Ok(effort_from(pencil_of(self), None, Grade::Hard, meter)?.or(Some(Grade::Expert)))
     }
+}
+
+fn pencil_of(puzzle: &Sudoku) -> Pencil<'_> {
+    let mut pencil = Pencil::new(puzzle.clues.clone(), &puzzle.alphabet);
+    pencil.marks.iter_mut().enumerate().for_each(|(cell, marks)| *marks &= puzzle.allowed(cell));
+    pencil
 }
 
 /// Walks from a partial answer towards a solution that extends it.
@@ -112,11 +127,11 @@ pub(super) fn walk(
     if !changed.is_empty() {
         return Ok(HintEnd::Wrong(changed));
     }
-    let so_far = Sudoku { clues: partial, alphabet: puzzle.alphabet.clone() };
+    let so_far = Sudoku { clues: partial, ..puzzle.clone() };
     let Some(solution) = solve::first_solutions(&so_far, 1, cx)?.pop() else {
         return mistakes(puzzle, &so_far.clues, cx);
     };
-    let mut pencil = Pencil::new(so_far.clues, &puzzle.alphabet);
+    let mut pencil = pencil_of(&so_far);
     while !pencil.is_full() {
         let step = cx.metered(|meter| take_step(&mut pencil, &solution, meter))?;
         if cx.report(step).is_break() {
@@ -181,7 +196,7 @@ fn mistakes(
         }
         // With several solutions, the entries may be wrong only together.
         _ => {
-            let mut kept = Sudoku { clues: puzzle.clues.clone(), alphabet: Alphabet::Numbers };
+            let mut kept = puzzle.clone();
             for (cell, value) in entries {
                 kept.clues.values[cell] = value;
                 if solve::first_solutions(&kept, 1, cx)?.is_empty() {

@@ -5,6 +5,7 @@ use unriddle_kit::text::Fault;
 use super::super::grid::Shape;
 use super::super::symbols::Mark;
 use super::drawing::Drawing;
+use super::labels::{self, Label};
 use super::row::{self, Row};
 use super::written::Written;
 
@@ -24,13 +25,18 @@ struct Rows<'a> {
 impl Block {
     /// How many rows the block has, and how many one grid needs.
     pub fn extent(&self) -> (usize, usize) {
-        let rows = self.rows();
+        let bare = self.without_labels().ok().flatten();
+        let rows = bare.as_ref().unwrap_or(self).rows();
         (rows.lines.len(), rows.side)
     }
 
     /// Each grid of the block, or the fault in its place.
     pub fn grids(&self) -> Vec<Result<Written, Fault>> {
-        let Rows { lines, side, drawing } = self.rows();
+        let bare = match self.without_labels() {
+            Ok(bare) => bare,
+            Err(fault) => return vec![Err(fault)],
+        };
+        let Rows { lines, side, drawing } = bare.as_ref().unwrap_or(self).rows();
         let Some(&(first, _)) = lines.first() else { return Vec::new() };
         if Shape::usual(side).is_none() || !lines.len().is_multiple_of(side) {
             let message = match lines.len() {
@@ -46,6 +52,36 @@ impl Block {
         lines.chunks(side).map(|lines| grid(lines, drawing.as_ref())).collect()
     }
 
+    /// The block without the labels of its rows and the heading of its columns, if it has labels.
+    fn without_labels(&self) -> Result<Option<Self>, Fault> {
+        let is_row = |(_, text): &&(usize, String)| !text.is_empty() && !row::is_rule(text);
+        let all: Vec<_> = self.lines.iter().filter(is_row).collect();
+        for heading in [0, 1] {
+            let rows = all.get(heading..).unwrap_or_default();
+            let labels: Option<Vec<_>> = rows.iter().map(|(_, text)| Label::of(text)).collect();
+            let Some(labels) = labels.filter(|labels| !labels.is_empty()) else { continue };
+            let are_marked = labels.iter().all(|label| label.is_marked);
+            let cells = |label: &Label| Row::of(&label.row()).marks.len();
+            // A bare label is known by there being one cell too many in every row.
+            let is_square = || labels.iter().all(|label| cells(label) == labels.len());
+            if heading == 1 && !labels::is_heading(row::words(&all[0].1), cells(&labels[0])) {
+                continue;
+            } else if !labels::are_in_order(&labels) && are_marked {
+                return Err(Fault::at(rows[0].0, "the labels of the rows are not in order from 1"));
+            } else if labels::are_in_order(&labels)
+                && (are_marked || Shape::usual(rows.len()).is_some() && is_square())
+            {
+                let lines = self.lines.iter().filter(|line| heading == 0 || line.0 != all[0].0);
+                let bare = |line: &(usize, String)| {
+                    let label = Label::of(&line.1).filter(|_| is_row(&line));
+                    (line.0, label.map_or_else(|| line.1.clone(), Label::row))
+                };
+                return Ok(Some(Self { lines: lines.map(bare).collect() }));
+            }
+        }
+        Ok(None)
+    }
+
     fn rows(&self) -> Rows<'_> {
         let lines = || self.lines.iter().map(|(number, text)| (*number, text.as_str()));
         let is_sure = |text: &str| {
@@ -57,7 +93,9 @@ impl Block {
         let width = commonest(parsed.iter().map(|row| row.marks.len()))
             .or_else(|| commonest(lines().map(|(_, text)| Row::of(text).marks.len())))
             .unwrap_or(0);
-        let has_blank_marks = marks().any(|&mark| mark.is_blank() || mark == Mark::Character('0'));
+        let has_blank_marks = marks().any(|&mark| {
+            mark.is_blank() || matches!(mark, Mark::Character('0') | Mark::Several(_))
+        });
         let is_full =
             parsed.iter().all(|row| row.marks.len() == width) && sure.len().is_multiple_of(width);
         let drawing = Drawing::of(sure.iter().map(|&(_, text)| text))
@@ -78,7 +116,8 @@ impl Block {
                     .any(|row| row.marks.iter().rev().skip(1).any(|&mark| mark == blank))
         };
         let blanks =
-            [Mark::Empty, Mark::Character('-')].map(|blank| is_used(blank).then_some(blank));
+            [Mark::Empty, Mark::Character('-'), Mark::Character('–'), Mark::Character('—')]
+                .map(|blank| is_used(blank).then_some(blank));
         let may_be_row = |text: &str| {
             let marks = Row::of(text).marks;
             marks.len() == width && marks.iter().all(|&mark| blanks.contains(&Some(mark)))
@@ -134,7 +173,7 @@ fn grid(lines: &[(usize, &str)], drawing: Option<&Drawing>) -> Result<Written, F
     })
 }
 
-fn commonest(lengths: impl Iterator<Item = usize>) -> Option<usize> {
+pub(super) fn commonest(lengths: impl Iterator<Item = usize>) -> Option<usize> {
     let mut lengths: Vec<_> = lengths.collect();
     lengths.sort_unstable();
     lengths.chunk_by(usize::eq).max_by_key(|run| run.len()).map(|run| run[0])

@@ -1,24 +1,28 @@
 //! Reading Sudoku in the layouts that people bring, and answers in the same layouts.
 
 mod block;
+mod detect;
 mod drawing;
+mod labels;
+mod line;
+mod pack;
 mod row;
 mod scan;
 mod table;
+mod tagged;
 mod written;
 
+pub(super) use detect::detect;
+pub(super) use pack::is_pack;
 use scan::Scanner;
-use unriddle_kit::text::{Fault, Lines, Sample};
-use unriddle_kit::{Confidence, Entry, KindOption, Options, Reader, Size, Stage};
+pub(super) use tagged::require_puzzlink_size;
+use unriddle_kit::text::{Fault, Lines, excerpt};
+use unriddle_kit::{Entry, KindOption, Options, Reader, Size, Stage};
 
 use super::check;
 use super::grid::{Grid, Shape};
 use super::puzzle::{BOX, Sudoku};
 use super::symbols::{Alphabet, Mark};
-
-/// Detection looks at this many puzzles, within this many lines.
-const SAMPLED_PUZZLES: usize = 8;
-const SAMPLED_LINES: usize = 120;
 
 pub(super) const SYMBOLS: KindOption<String> = KindOption {
     name: "symbols",
@@ -43,8 +47,8 @@ pub(super) fn reader(is_list: bool, options: &Options) -> Reader<Sudoku> {
             && let Some(clues) = Grid::from_line(Shape::CLASSIC, lines.peek()?.text)
         {
             lines.next_line();
-            scanner.is_in_list = true;
-            return Some(Entry::new(Ok(Sudoku { clues, alphabet: Alphabet::Numbers })));
+            scanner.pass_untitled();
+            return Some(Entry::new(Ok(Sudoku::new(clues, Alphabet::Numbers))));
         }
         let scanned = scanner.next(lines)?;
         let entry = Entry::new(
@@ -54,77 +58,52 @@ pub(super) fn reader(is_list: bool, options: &Options) -> Reader<Sudoku> {
     })
 }
 
-/// Whether the text is a list with a puzzle on each line, and how well it fits.
-pub(super) fn detect(sample: &Sample) -> Option<(bool, Confidence)> {
-    let lines =
-        || sample.text.lines().filter(|line| !row::is_comment(line) && !line.trim().is_empty());
-    let first = lines().next()?;
-    // Zeros and ones alone are more likely a matrix.
-    if Grid::from_line(Shape::CLASSIC, first.trim()).is_some()
-        && first.contains(|mark| !"01 ".contains(mark))
-    {
-        return Some((true, Confidence::Certain));
-    }
-    let start: Vec<_> = lines().take(SAMPLED_LINES).collect();
-    // Words of sixteen characters are rows if one holds a value above 4.
-    let words = || {
-        start
-            .iter()
-            .filter(|line| !row::is_title(line) || line.contains(','))
-            .flat_map(|line| row::words(line))
-    };
-    let long_words: Vec<_> =
-        words().filter(|word| word.len() > 12 && !row::is_rule(word)).collect();
-    let is_large_row = |word: &&str| {
-        word.len() <= 29 && word.contains(|mark: char| mark.is_alphanumeric() && mark > '4')
-    };
-    let is_list = !long_words.is_empty()
-        && long_words.iter().filter(|word| is_large_row(word)).count() * 2 < long_words.len();
+/// A reader of OpenSudoku's XML.
+pub(super) fn pack_reader() -> Reader<Sudoku> {
+    let mut games = None;
+    Box::new(move |lines| {
+        let game = games.get_or_insert_with(|| pack::games(lines).into_iter()).next()?;
+        let written = game.and_then(|(line, data)| pack::grid(&data, line));
+        Some(Entry::new(written.and_then(|written| written.puzzle(None, None))))
+    })
+}
 
-    let kept: Vec<_> =
-        sample.text.lines().filter(|line| !row::is_comment(line)).take(SAMPLED_LINES).collect();
-    let (mut scanner, mut lines) = (Scanner::new(is_list, ""), Lines::of_text(&kept.join("\n")));
-    let scanned = std::iter::from_fn(|| scanner.next(&mut lines)).take(SAMPLED_PUZZLES);
-    let written: Vec<_> = scanned.map(|scanned| scanned.written).collect();
-    let sound: Vec<_> = written.iter().flatten().collect();
-    let puzzles: Vec<_> = sound.iter().flat_map(|written| written.puzzle(None, None)).collect();
-    let is_binary = sound
-        .iter()
-        .flat_map(|written| &written.marks)
-        .all(|mark| matches!(mark, Mark::Character('0' | '1')));
-    let is_marked = scanner.is_in_table()
-        || start.iter().any(|line| row::is_rule(line) && line.contains('+') && !sound.is_empty())
-        || sound.iter().any(|written| {
-            let is_line = written.is_on_one_line() && (written.side >= 9 || start.len() < 3);
-            written.box_columns.is_some()
-                || is_line && !is_binary && written.puzzle(None, None).is_ok()
-        })
-        || words().any(|word| {
-            written::is_scientific(word)
-                || (72..=90).contains(&word.len())
-                    && word.contains('.')
-                    && start.len() < 3
-                    && row::is_puzzle_word(word, 0)
-        });
-    let is_mostly_sound = sound.len() * 2 >= written.len();
-    let rows = start
-        .iter()
-        .filter(|line| !row::is_title(line) && row::words(line).map(str::len).sum::<usize>() >= 4)
-        .count();
-    let fit =
-        if is_marked || is_mostly_sound && puzzles.iter().any(|puzzle| puzzle.clash().is_none()) {
-            Confidence::Likely
-        } else if is_mostly_sound && !puzzles.is_empty() {
-            Confidence::Plausible
-        } else if (rows >= 3 || is_list)
-            && rows * 4 >= start.len() * 3
-            && start.iter().all(|line| line.len() < 2000)
-        {
-            Confidence::Damaged
-        } else {
-            return None;
-        };
-    Some((is_list, fit))
+/// Whether an argument is a puzzle in a notation with marks of its own.
+pub(super) fn is_marked_puzzle(text: &str) -> bool {
+    line::Style::default().marked_puzzle(1, text).is_some()
+}
+
+/// The clues with entries such as `r2c6=9`, if the text begins with one.
+fn entries(puzzle: &Sudoku, text: &str) -> Option<Result<Grid, Fault>> {
+    let split = |word: &str| {
+        let (place, symbol) = word.split_once('=')?;
+        let (row, column) = place.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+        Some((row.parse::<usize>().ok()?, column.parse::<usize>().ok()?, symbol.to_owned()))
+    };
+    text.trim_start().starts_with(['r', 'R']).then_some(())?;
+    let text = text.replace(" =", "=").replace("= ", "=");
+    let mut words = row::words(&text).peekable();
+    split(words.peek()?)?;
+    let (side, mut entered) = (puzzle.clues.shape.side(), Grid::empty(puzzle.clues.shape));
+    let enter = |word: &str| {
+        let fault = |cause| Fault::new(format!("{} {cause}", excerpt(word)));
+        let (row, column, symbol) =
+            split(word).ok_or_else(|| fault("is no entry such as r2c6=9"))?;
+        if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
+            return Err(fault("is off the grid, whose rows and columns count from 1"));
+        }
+        let value = Mark::of_field(&symbol, false).and_then(|it| puzzle.alphabet.value(it, side));
+        let value = value.filter(|&value| value > 0).ok_or_else(|| fault("has no such symbol"))?;
+        match std::mem::replace(&mut entered.values[(row - 1) * side + column - 1], value) {
+            earlier if earlier == 0 || earlier == value => Ok(()),
+            _ => Err(fault("is the second value for its cell")),
+        }
+    };
+    Some(words.try_for_each(enter).map(|()| {
+        let mut grid = puzzle.clues.clone();
+        entered.filled().for_each(|(cell, value)| grid.values[cell] = value);
+        grid
+    }))
 }
 
 /// An answer to a puzzle, whole or partial, in the puzzle's symbols or in those of solutions.
@@ -136,9 +115,12 @@ pub(super) fn answer(puzzle: &Sudoku, text: &str) -> Result<Grid, Fault> {
     };
     if let Some(grid) = Grid::from_line(shape, text).filter(keeps_clues) {
         return Ok(grid);
+    } else if let Some(grid) = entries(puzzle, text) {
+        return grid;
     }
     let symbols: String = (1..=side as u8).map(|value| puzzle.alphabet.symbol(value)).collect();
     let (mut scanner, mut lines) = (Scanner::new(side == 4, &symbols), Lines::of_text(text));
+    scanner.is_answer = true;
     let written = scanner.next(&mut lines).ok_or_else(|| Fault::new("there is no grid"))?.written?;
     if scanner.next(&mut lines).is_some() {
         return Err(Fault::new("there is more than one grid"));

@@ -1,7 +1,10 @@
 //! One line of a Sudoku file: what it is, and the marks on it.
 
-use super::super::grid::{LARGEST_SIDE, Shape};
+use unriddle_kit::Size;
+
+use super::super::grid::{LARGEST_SIDE, Shape, bit};
 use super::super::symbols::{BLANKS, Mark};
+use super::labels::Label;
 
 const BARS: [char; 5] = ['|', '│', '┃', '║', '!'];
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -18,7 +21,8 @@ fn is_line_drawing(character: char) -> bool {
 
 /// Whether a line only separates boxes, or frames the grid. A row of dashes passes too.
 pub(super) fn is_rule(text: &str) -> bool {
-    let is_stroke = |character| matches!(character, '-' | '=' | '—') || is_line_drawing(character);
+    let is_stroke =
+        |character| matches!(character, '-' | '=' | '–' | '—') || is_line_drawing(character);
     let is_joint = |character| "+*.:'` ".contains(character) || BARS.contains(&character);
     let strokes = text.chars().filter(|&character| is_stroke(character)).count();
     strokes >= 3 && text.trim().chars().all(|character| is_stroke(character) || is_joint(character))
@@ -40,7 +44,17 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 fn is_digit_or_blank(character: char) -> bool {
-    character.is_ascii_digit() || BLANKS.contains(&character)
+    character.is_ascii_digit() || is_open(character)
+}
+
+/// Whether a character may stand for an open cell, and is no letter.
+pub(super) fn is_open(character: char) -> bool {
+    matches!(character, '0' | '?') || BLANKS.contains(&character)
+}
+
+/// Whether the only letters of a text are `x`, which then stands for an open cell.
+fn is_crossed(text: &str) -> bool {
+    text.chars().all(|mark| !mark.is_alphabetic() || matches!(mark, 'x' | 'X'))
 }
 
 /// The side of the grid that has this many cells.
@@ -51,17 +65,37 @@ pub(super) fn side_of(cells: usize) -> Option<usize> {
 /// Whether a word is a whole puzzle, sound or damaged, given that no row is longer than `row`.
 pub(super) fn is_puzzle_word(word: &str, row: usize) -> bool {
     let length = word.chars().count();
-    let plain = word.chars().filter(|&character| is_digit_or_blank(character)).count();
+    // A byte that did not decode may have been a blank.
+    let is_plain = |mark| is_digit_or_blank(mark) || mark == char::REPLACEMENT_CHARACTER;
+    let plain = word.chars().filter(|&mark| is_plain(mark)).count();
+    let has_digit = word.contains(|mark: char| mark.is_ascii_digit());
+    if word.contains("://") {
+        return word.split(|mark| !is_digit_or_blank(mark)).any(|cells| cells.len() >= 81);
+    } else if word.contains(char::REPLACEMENT_CHARACTER) && !has_digit {
+        return false;
+    }
+    let is_crossed = is_crossed(word) && word.chars().all(|it| it.is_alphabetic() || is_plain(it));
     let is_lettered = length >= 64
         && word.chars().all(|mark| mark.is_ascii_alphabetic() || is_digit_or_blank(mark));
-    length > row && (plain * 2 > length || is_lettered)
+    length > row && (plain * 2 > length || is_lettered || is_crossed && has_digit)
 }
 
 /// Whether a line is prose. A row with a stray character, or of the wrong length, is not.
 pub(super) fn is_title(text: &str) -> bool {
+    if is_labelled_row(text) || Row::pencilled(text).is_some() {
+        return false;
+    }
     let words: Vec<&str> = words(text).collect();
     let marks = || words.iter().flat_map(|word| word.chars());
-    let (cells, letters) = (marks().count(), marks().filter(|mark| mark.is_alphabetic()).count());
+    // Bytes that did not decode are letters, unless they stand among digits and blanks.
+    let has_cells = marks().filter(|&mark| is_digit_or_blank(mark)).count() > 2;
+    let is_letter =
+        |it: &char| it.is_alphabetic() || *it == char::REPLACEMENT_CHARACTER && !has_cells;
+    let (cells, letters) = (marks().count(), marks().filter(is_letter).count());
+    let is_size = cells != 4 && text.trim().parse::<Size>().is_ok();
+    if is_crossed(text) && text.contains(['x', 'X']) && (cells >= 4 || is_size) {
+        return is_size;
+    }
     let is_spaced_row = words.len() >= 4 && words.iter().all(|word| word.len() <= 2);
     if letters == 0
         || is_spaced_row
@@ -89,6 +123,28 @@ pub(super) fn is_title(text: &str) -> bool {
     !is_damaged_row && !is_lettered_row
 }
 
+/// Whether a line is a label and then cells.
+fn is_labelled_row(text: &str) -> bool {
+    Label::of(text).map(Label::row).is_some_and(|row| {
+        let cells = || words(&row).flat_map(str::chars);
+        cells().count() >= 4 && cells().all(|mark| is_digit_or_blank(mark) || mark == 'x')
+    })
+}
+
+/// Whether a line is a remark on a puzzle: `Key: value`, or one of qqwing's sentences.
+pub(super) fn is_note(text: &str) -> bool {
+    let is_pair = text.split_once(": ").is_some_and(|(key, value)| {
+        let is_key =
+            key.trim().len() > 1 && key.chars().all(|it| it.is_alphabetic() || " /-_".contains(it));
+        let cells = value.chars().filter(|&mark| is_digit_or_blank(mark)).count();
+        is_key && key.contains(char::is_alphabetic) && (cells < 16 || value.contains(':'))
+    });
+    let text = text.trim_end();
+    is_pair
+        || text.contains(" to the puzzle")
+        || text.contains(" puzzle") && text.ends_with(" seconds.")
+}
+
 /// A line without the quotes and empty cells that a spreadsheet adds.
 pub(super) fn unquoted(text: &str) -> &str {
     text.trim().trim_matches(DELIMITERS).trim_matches('"').trim()
@@ -104,7 +160,7 @@ pub(super) struct Row {
 
 impl Row {
     pub fn of(text: &str) -> Self {
-        Self::delimited(text).unwrap_or_else(|| {
+        Self::pencilled(text).or_else(|| Self::delimited(text)).unwrap_or_else(|| {
             let spaced: Option<Vec<_>> =
                 words(text).map(|word| Mark::of_field(word, false)).collect();
             // Two words of two marks are the two boxes of a 4x4 row.
@@ -117,6 +173,27 @@ impl Row {
 
     pub fn of_characters(characters: impl Iterator<Item = char>) -> Self {
         Self { marks: characters.map(Mark::Character).collect(), is_spaced: false }
+    }
+
+    /// A row in which each cell lists its candidates in order, and one has several. `.sdx` puts a
+    /// `u` before a value that the player has placed.
+    fn pencilled(text: &str) -> Option<Self> {
+        let side = words(text).take(11).count();
+        // Some programs keep a place for each candidate, so that a row is as long as a puzzle.
+        let is_padded =
+            side == 9 && segments(text).len() == 3 && words(text).all(|it| it.len() == 9);
+        let highest = if side > 6 { b'9' } else { b'0' + side as u8 };
+        let mark = |word: &str| {
+            let digits = word.strip_prefix('u').unwrap_or(word).bytes();
+            let digits = digits.filter(|&digit| !is_padded || digit != b'.');
+            let is_list = digits.clone().all(|digit| (b'1'..=highest).contains(&digit))
+                && digits.clone().is_sorted_by(|first, second| first < second);
+            let values =
+                is_list.then(|| digits.fold(0, |values, digit| values | bit(digit - b'0')));
+            values.filter(|&values| values != 0).map(Mark::of_candidates)
+        };
+        ((4..=10).contains(&side) && words(text).any(|word| word.len() > 1)).then_some(())?;
+        Some(Self { marks: words(text).map(mark).collect::<Option<_>>()?, is_spaced: true })
     }
 
     /// A row in which a cell may be empty, since something other than a space ends each.

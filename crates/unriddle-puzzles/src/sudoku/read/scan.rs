@@ -4,17 +4,15 @@ use std::collections::VecDeque;
 
 use unriddle_kit::text::{self, Fault, Lines, excerpt};
 
-use super::super::grid::LARGEST_SIDE;
-use super::super::symbols::BLANKS;
 use super::block::Block;
+use super::line::{LINE_BYTES, Style};
 use super::row::{self, Row};
 use super::table::Table;
-use super::written::{Written, is_scientific};
+use super::tagged;
+use super::written::Written;
 
 /// Grids with nothing between them are cut off after about this many lines, so that they stream.
 const BLOCK_LINES: usize = 1000;
-/// No puzzle or title needs a longer line.
-const LINE_BYTES: usize = 1 << 14;
 
 pub(super) struct Scanned {
     pub written: Result<Written, Fault>,
@@ -24,39 +22,35 @@ pub(super) struct Scanned {
 
 #[derive(Default)]
 pub(super) struct Scanner {
-    /// The most characters that a row has; a longer word is a puzzle.
-    longest_row: usize,
-    /// The symbols, in lower case, if they are known beforehand.
-    symbols: String,
+    style: Style,
+    /// A file that keeps a player's entries apart from the clues gives both.
+    pub is_answer: bool,
     /// What a `sep=` line named.
     separator: Option<u8>,
     table: Option<Table>,
     title: Option<(usize, String)>,
+    /// The title is more than notes, so it needs a puzzle after it.
+    has_prose: bool,
     /// Lone numbers above a grid.
     header: Vec<(usize, usize)>,
     /// Rows that are too few for a grid, unless more follow the next blank line.
     short: Block,
     /// The last line was a puzzle with no title. Prose here is a bad puzzle, and keeps its place.
-    pub is_in_list: bool,
+    is_in_list: bool,
+    /// The last puzzle had no title, so notes belong to it and are no title of the next.
+    notes_follow: bool,
     ready: VecDeque<Scanned>,
 }
 
 impl Scanner {
     /// With `is_list`, sixteen characters are a 4x4 puzzle, and not a row of a 16x16 one.
     pub fn new(is_list: bool, symbols: &str) -> Self {
-        let longest_row = if is_list { 12 } else { LARGEST_SIDE + 4 };
-        Self { longest_row, symbols: symbols.to_lowercase(), ..Self::default() }
+        Self { style: Style::new(is_list, symbols), ..Self::default() }
     }
 
-    /// Whether a text has only blanks and the symbols that are known, however like prose it looks.
-    fn is_spelled(&self, text: &str) -> bool {
-        let is_cell = |mark| self.symbols.contains(mark) || BLANKS.contains(&mark);
-        !self.symbols.is_empty()
-            && row::words(&text.to_lowercase()).flat_map(str::chars).all(is_cell)
-    }
-
-    fn is_title(&self, text: &str) -> bool {
-        row::is_title(text) && !self.is_spelled(text)
+    /// Notes that a line with just a puzzle has been taken without it.
+    pub fn pass_untitled(&mut self) {
+        (self.is_in_list, self.notes_follow) = (true, true);
     }
 
     /// Whether the next line starts afresh.
@@ -77,40 +71,75 @@ impl Scanner {
             let Some(line) = lines.next_line() else {
                 self.close_block();
                 self.close_header();
-                if let Some((line, title)) = self.title.take() {
+                if let Some((line, title)) = self.title.take().filter(|_| self.has_prose) {
                     self.push(Err(Fault::at(line, format!("{} is no Sudoku", excerpt(&title)))));
                 }
                 break;
             };
-            let (number, text) = (line.number, line.text.to_owned());
-            self.scan(number, text, lines);
+            let number = line.number;
+            let text = (line.text.len() <= LINE_BYTES).then(|| line.text.to_owned());
+            let text = text.ok_or("the line is too long for a Sudoku");
+            match text.and_then(|text| self.whole_record(text, lines)) {
+                Ok(text) => self.scan(number, text, lines),
+                Err(cause) => {
+                    self.close_block();
+                    self.push(Err(Fault::at(number, cause)));
+                }
+            }
         }
         self.ready.pop_front()
     }
 
+    /// A line, with those that go on from a line break within quotes, as a spreadsheet saves one.
+    fn whole_record(&self, mut text: String, lines: &mut Lines) -> Result<String, &'static str> {
+        // A grid that was one cell of a spreadsheet is read row by row.
+        if !is_within_quotes(&text)
+            || self.is_comment(&text)
+            || self.table.is_none()
+                && !self.style.is_title(&text)
+                && self.style.puzzle(0, &text).is_none()
+        {
+            return Ok(text);
+        }
+        loop {
+            let line = lines.next_if(|line| text.len() + line.len() < LINE_BYTES);
+            let line = line.ok_or("a quotation mark is not closed")?.text;
+            text.extend([" ", line]);
+            if line.contains('"') && !is_within_quotes(&text) {
+                return Ok(text);
+            }
+        }
+    }
+
     fn scan(&mut self, number: usize, text: String, lines: &mut Lines) {
         let was_in_list = std::mem::take(&mut self.is_in_list);
-        if text.len() > LINE_BYTES {
-            self.close_block();
-            self.push(Err(Fault::at(number, "the line is too long for a Sudoku")));
-        } else if is_gap(&text) {
+        if is_gap(&text) {
             if !self.short.lines.is_empty() && self.short.lines.len() < BLOCK_LINES {
                 self.short.lines.push((number, String::new()));
             }
-        } else if row::is_comment(&text) || row::is_bracket(&text) {
+        } else if self.is_comment(&text) || row::is_bracket(&text) {
+        } else if tagged::starts_file(&text) {
+            self.close_block();
+            self.close_header();
+            self.push(tagged::read_file(&text, lines, self.is_answer));
         } else if let Some(&[separator]) =
             text.trim_end_matches(' ').trim_matches('"').strip_prefix("sep=").map(str::as_bytes)
         {
             self.separator = Some(separator);
         } else if self.table.is_some() {
             self.scan_record(number, &text);
-        } else if let Some((written, title)) = self.one_line(number, &text) {
+        } else if let Some((written, title)) = self.style.puzzle(number, &text) {
             self.close_block();
             self.close_header();
             self.is_in_list = self.title.is_none();
             self.title = self.title.take().or(title.map(|title| (number, title)));
             self.push(written);
-        } else if self.is_title(&text) {
+        } else if row::is_note(&text) {
+            self.close_block();
+            self.close_header();
+            self.is_in_list = was_in_list;
+            self.scan_note(number, &text);
+        } else if self.style.is_title(&text) {
             self.close_block();
             self.close_header();
             self.scan_prose(number, &text, was_in_list, lines);
@@ -124,16 +153,36 @@ impl Scanner {
         }
     }
 
+    /// In a table, a row may begin with a number such as `#12`.
+    fn is_comment(&self, text: &str) -> bool {
+        let first = text.split_once([',', ';', '\t']).map(|(first, _)| row::unquoted(first));
+        let number = first.and_then(|first| first.strip_prefix('#')?.parse::<u32>().ok());
+        row::is_comment(text) && (self.table.is_none() || number.is_none())
+    }
+
+    /// A note is never a bad puzzle. It is part of a title, unless it is on the puzzle above.
+    fn scan_note(&mut self, number: usize, text: &str) {
+        let key = text.split(':').next().unwrap_or(text).trim().to_lowercase();
+        let is_name = ["title", "name", "id"].contains(&key.as_str());
+        let title = text::title(text).unwrap_or_default();
+        match &mut self.title {
+            Some((_, earlier)) if earlier.len() < 200 => *earlier = format!("{earlier} {title}"),
+            None if is_name || !self.notes_follow => self.title = Some((number, title)),
+            _ => {}
+        }
+    }
+
     fn scan_prose(&mut self, number: usize, text: &str, was_in_list: bool, lines: &mut Lines) {
         let heads_records = lines.peek().is_none_or(|next| {
             is_gap(next.text) || !self.is_row(next.text) || row::words(next.text).count() < 4
         });
         let has_columns =
             row::unquoted(text).contains([',', ';', '\t']) || self.separator.is_some();
-        let heads_list = lines.peek().is_some_and(|next| self.one_line(0, next.text).is_some());
+        let heads_list = lines.peek().is_some_and(|next| self.style.puzzle(0, next.text).is_some());
         self.table = Table::from_header(text, self.separator)
             .filter(|_| has_columns && heads_records || heads_list);
         let title = &text::title(text).unwrap_or_default();
+        self.has_prose = true;
         match &mut self.title {
             _ if self.table.is_some() => {}
             Some((_, earlier)) if earlier.len() < 200 => *earlier = format!("{earlier} {title}"),
@@ -147,52 +196,13 @@ impl Scanner {
 
     fn scan_record(&mut self, number: usize, text: &str) {
         let Some(record) = self.table.as_mut().and_then(|table| table.record(text)) else { return };
-        let written = match record.puzzle.contains(' ') {
-            true => Written::of_row(Row::of(&record.puzzle), number),
-            false => Written::of_word(&record.puzzle, number),
+        let written = match self.style.marked_puzzle(number, &record.puzzle) {
+            Some((written, _)) => written,
+            None if record.puzzle.contains(' ') => Written::of_row(Row::of(&record.puzzle), number),
+            None => Written::of_word(&record.puzzle, number),
         };
         let title = self.title.take().map(|(_, title)| title);
         self.ready.push_back(Scanned { written, id: record.name, title });
-    }
-
-    /// The puzzle on this line, if there is a whole one, and the rest of the line as its title.
-    fn one_line(
-        &self,
-        number: usize,
-        text: &str,
-    ) -> Option<(Result<Written, Fault>, Option<String>)> {
-        let cells = text.split('#').next().unwrap_or(text);
-        let is_puzzle = |word: &&str| {
-            row::is_puzzle_word(word, self.longest_row)
-                || word.chars().count() > self.longest_row && self.is_spelled(word)
-                || is_scientific(word)
-        };
-        let puzzles: Vec<_> = row::words(cells).filter(is_puzzle).collect();
-        let is_open = |word: &&&str| word.contains(['0', '.', '-', '_', '*']);
-        let word = match (&puzzles[..], &puzzles.iter().filter(is_open).collect::<Vec<_>>()[..]) {
-            _ if row::is_rule(text) && row::side_of(text.trim().len()) != Some(9) => return None,
-            ([], _) => {
-                let row = Some(Row::of(cells))
-                    .filter(|row| row.marks.len() > LARGEST_SIDE + 4 && !self.is_title(cells))?;
-                return Some((Written::of_row(row, number), None));
-            }
-            // Beside a puzzle, a full grid is its solution.
-            (&[word], _) | (_, &[&word]) | (&[word, ..], []) => word,
-            (&[word, ..], _) if is_scientific(word) => word,
-            _ => {
-                return Some((
-                    Err(Fault::at(
-                        number,
-                        "the line has several puzzles, and no header says which to read",
-                    )),
-                    None,
-                ));
-            }
-        };
-        let rest: Vec<_> =
-            row::words(text).filter(|word| !is_puzzle(word) && *word != "#").collect();
-        let title = Some(rest.join(" ")).filter(|title| !title.is_empty());
-        Some((Written::of_word(word, number), title))
     }
 
     fn is_row(&self, text: &str) -> bool {
@@ -200,8 +210,10 @@ impl Scanner {
             && !is_gap(text)
             && !row::is_comment(text)
             && !row::is_bracket(text)
-            && !self.is_title(text)
-            && self.one_line(0, text).is_none()
+            && !self.style.is_title(text)
+            && !row::is_note(text)
+            && !tagged::starts_file(text)
+            && self.style.puzzle(0, text).is_none()
     }
 
     /// Takes the rows up to the next blank line. They go on a short block if that does not
@@ -265,8 +277,21 @@ impl Scanner {
 
     fn push(&mut self, written: Result<Written, Fault>) {
         let title = self.title.take().map(|(_, title)| title);
+        (self.notes_follow, self.has_prose) = (title.is_none(), false);
         self.ready.push_back(Scanned { written, id: None, title });
     }
+}
+
+/// Whether a line ends within a field that begins with a quotation mark.
+fn is_within_quotes(text: &str) -> bool {
+    let (mut is_within, mut last) = (false, ',');
+    for mark in text.chars() {
+        if mark == '"' && (is_within || ",;\t\"".contains(last)) {
+            is_within = !is_within;
+        }
+        last = mark;
+    }
+    is_within
 }
 
 /// Whether a line is blank. Enough tabs are a row of empty cells.
