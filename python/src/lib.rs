@@ -9,6 +9,7 @@ mod interrupt;
 mod job;
 mod keywords;
 mod result;
+mod search;
 mod settings;
 
 use pyo3::prelude::*;
@@ -21,6 +22,7 @@ mod _native {
         cover::{Problem, Solver},
         job::{Job, Worker},
         result::{Reported, Stats, bare_picture, restore},
+        search::{CheapestPaths, Reach, cheapest_paths, find_path, maximise},
     };
 
     #[pymodule_export]

@@ -178,12 +178,7 @@ impl Reported {
     /// The work done, if there was a search.
     #[getter]
     fn stats(&self) -> Option<Stats> {
-        self.verdict.stats.as_ref().map(|stats| Stats {
-            states: stats.states,
-            seconds: stats.elapsed.as_secs_f64(),
-            memory: stats.memory,
-            progress: stats.progress,
-        })
+        self.verdict.stats.as_ref().map(Stats::from)
     }
 
     /// The command line's JSON object, with `count` as an `int`.
@@ -308,6 +303,13 @@ pub struct Stats {
     memory: usize,
     /// An estimate of the share done, from 0 to 1, where the engine has one.
     progress: Option<f64>,
+}
+
+impl From<&unriddle::Stats> for Stats {
+    fn from(stats: &unriddle::Stats) -> Self {
+        let &unriddle::Stats { states, elapsed, memory, progress, .. } = stats;
+        Self { states, seconds: elapsed.as_secs_f64(), memory, progress }
+    }
 }
 
 #[pymethods]

@@ -13,7 +13,7 @@ def test_the_examples_of_the_manual_hold(monkeypatch):
     assert attempted > failed == 0
 
 
-@pytest.mark.parametrize("module", [unriddle, unriddle._cover])
+@pytest.mark.parametrize("module", [unriddle, unriddle._cover, unriddle.search])
 def test_the_examples_of_the_docstrings_hold(module):
     failed, attempted = doctest.testmod(module)
     assert attempted > failed == 0

@@ -6,7 +6,7 @@
 ('unique', '1234341221434321')
 """
 
-from . import _native
+from . import _native, search
 from ._ask import count, hint, solve, solve_many, verify
 from ._cover import Cheapest, ExactCover
 from ._errors import Error, JobError, PuzzleError, StoppedError
@@ -30,6 +30,7 @@ __all__ = [
     "count",
     "generate",
     "hint",
+    "search",
     "solve",
     "solve_many",
     "verify",

@@ -6,8 +6,10 @@ from ._inputs import Input
 
 __all__ = [
     "VERSION",
+    "CheapestPaths",
     "Job",
     "Problem",
+    "Reach",
     "Result",
     "Solver",
     "Stats",
@@ -15,7 +17,10 @@ __all__ = [
     "ask_many",
     "ask_one",
     "bare_picture",
+    "cheapest_paths",
+    "find_path",
     "generate",
+    "maximise",
     "restore",
 ]
 
@@ -108,6 +113,31 @@ class Solver:
     def count(self, most: int | None) -> int: ...
     def sample(self, draws: int, seed: int) -> list[list[int]]: ...
     def cheapest(self) -> tuple[list[int], int, int, str | None] | None: ...
+
+_Report: TypeAlias = tuple[
+    Literal["optimal", "found", "unsolvable", "stopped"],
+    tuple[list[Any], Any] | None,
+    Any,
+    tuple[str, str] | None,
+    Stats,
+]
+
+def find_path(rules: object, is_depth_first: bool, settings: str) -> _Report: ...
+def maximise(rules: object, horizon: int | None, table: bool, settings: str) -> _Report: ...
+def cheapest_paths(rules: object, settings: str) -> CheapestPaths | None: ...
+
+@final
+class Reach:
+    def __new__(cls, rules: object, settings: str) -> Self: ...
+    def next(self) -> tuple[Any, Any] | None: ...
+    def path_to(self, state: object) -> list[Any] | None: ...
+
+@final
+class CheapestPaths:
+    def cost(self) -> Any: ...
+    def states(self) -> list[Any]: ...
+    def count(self) -> int: ...
+    def next(self) -> list[Any] | None: ...
 
 @final
 class Job:
