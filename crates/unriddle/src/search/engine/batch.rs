@@ -8,9 +8,9 @@ use crate::Stop;
 use crate::run::{Meter, parallel};
 use crate::search::ability::{Ability, is_dense};
 use crate::search::cost::Cost;
-use crate::search::expand::{SuccessorOf, expand};
+use crate::search::expand::each_move;
 use crate::search::problem::Problem;
-use crate::search::store::{Registry, hash, reserve};
+use crate::search::store::{Registry, hash, push};
 
 /// The most states whose successors are gathered before they are hashed.
 pub const BATCH: u32 = 16;
@@ -53,38 +53,40 @@ impl<K, C: Cost> Batch<K, C> {
 
 pub type BatchOf<P, A> = Batch<<A as Ability<P>>::Key, <P as Problem>::Cost>;
 
-/// Expands a few states into `batch`, by way of `scratch`.
-#[inline(always)]
+/// Expands a few states into `batch`. Each successor's slot is fetched while the next are made.
+#[inline(never)]
 pub fn fill<P: Problem, A: Ability<P>>(
-    (batch, scratch): (&mut BatchOf<P, A>, &mut Vec<SuccessorOf<P>>),
+    batch: &mut BatchOf<P, A>,
     problem: &P,
     registry: &Registry<A::Key>,
     ids: Range<u32>,
     meter: &mut Meter,
 ) {
     batch.end = ids.end;
-    for id in ids.clone() {
-        let state = A::state(problem, registry.key(id));
-        if let Err(stop) = meter.tick().and_then(|()| expand(problem, &state, id, scratch, meter)) {
+    for id in ids {
+        let (before, state) = (batch.children.len(), A::state(problem, registry.key(id)));
+        let expanded = meter.tick().and_then(
+            #[inline(always)]
+            |()| {
+                each_move(
+                    problem,
+                    &state,
+                    #[inline(always)]
+                    |_, next, cost| {
+                        let child = Child::new::<P, A>(problem, next, id, cost);
+                        registry.prefetch(child.hash);
+                        batch.cheapest_move = batch.cheapest_move.min(cost);
+                        push(&mut batch.children, child, meter)
+                    },
+                )
+            },
+        );
+        if let Err(stop) = expanded {
+            batch.children.truncate(before);
             (batch.end, batch.stop) = (id, Some(stop));
-            break;
+            return;
         }
     }
-    if let Err(stop) = reserve(&mut batch.children, scratch.len(), meter) {
-        (batch.end, batch.stop) = (ids.start, Some(stop));
-        scratch.clear();
-    }
-    let mut cheapest_move = batch.cheapest_move;
-    batch.children.extend(scratch.drain(..).map(
-        #[inline(always)]
-        |next| {
-            let child = Child::new::<P, A>(problem, next.state, next.parent, next.cost);
-            registry.prefetch(child.hash);
-            cheapest_move = cheapest_move.min(next.cost);
-            child
-        },
-    ));
-    batch.cheapest_move = cheapest_move;
 }
 
 /// [`fill_on_threads`], for code that does not know that keys can be sent.
@@ -101,11 +103,11 @@ pub fn fill_on_threads<P: Problem, A: Ability<P, Key: Send + Sync>>(
 ) {
     let share = (ids.len() as u32).div_ceil(batches.len() as u32);
     let work = |batch: &mut BatchOf<P, A>, first: u32, mut meter: Meter| {
-        let (mut scratch, end) = (Vec::new(), ids.end.min(first + share));
+        let end = ids.end.min(first + share);
         batch.stop = None;
         while batch.end < end && batch.stop.is_none() {
             let ids = batch.end..end.min(batch.end + BATCH);
-            fill::<P, A>((batch, &mut scratch), Borrow::borrow(problem), registry, ids, &mut meter);
+            fill::<P, A>(batch, Borrow::borrow(problem), registry, ids, &mut meter);
         }
         batch
             .children

@@ -121,7 +121,12 @@ impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
             && (bounds.max_cost, bounds.max_depth) == (None, None);
         loop {
             if self.stage == Stage::Done {
-                let Some(id) = self.frontier.pop() else { return Ok(false) };
+                let id = if is_dense::<P, A>() {
+                    self.frontier.pop_ahead()
+                } else {
+                    self.frontier.pop()
+                };
+                let Some(id) = id else { return Ok(false) };
                 // The entry for a dearer path stays behind, and finds its state closed.
                 if !self.tree.close(id) {
                     cold_path();
@@ -149,7 +154,7 @@ impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
             if is_dense::<P, A>() && is_plain {
                 let state = state.into_owned();
                 self.expand_densely(problem, &state, cost, bounds, meter)?;
-            } else if is_plain && !needs_drop::<P::State>() {
+            } else if is_plain && !needs_drop::<P::State>() && self.tree.is_small() {
                 let state = state.into_owned();
                 each_move(
                     problem,
@@ -166,6 +171,7 @@ impl<P: Problem, A: Ability<P>> BestFirst<P, A> {
                 let depth = if bounds.max_depth.is_some() { self.depths.get(id) + 1 } else { 0 };
                 let recorded = self.arrivals.len();
                 let reserved = self.tree.reserve(successors.len(), meter);
+                successors.iter().for_each(|next| self.tree.prefetch(&next.state));
                 let successors = successors.drain(..);
                 reserved?;
                 for next in successors {

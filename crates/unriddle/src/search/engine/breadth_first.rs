@@ -17,7 +17,7 @@ use crate::run::Meter;
 use crate::search::ability::{Ability, is_dense};
 use crate::search::bounds::Bounds;
 use crate::search::cost::{Cost, sum_at_least};
-use crate::search::expand::{StartCursor, SuccessorOf, each_move, estimate, expand};
+use crate::search::expand::{StartCursor, each_move, estimate};
 use crate::search::gauges::report;
 use crate::search::problem::Problem;
 use crate::search::solution::{SolutionOf, ancestry, through};
@@ -67,7 +67,6 @@ pub struct BreadthFirst<P: Problem, A: Ability<P>> {
     /// Kept only under a bound on cost.
     costs: Arena<P::Cost>,
     starts: StartCursor,
-    scratch: Vec<SuccessorOf<P>>,
     /// The successors that are entered next.
     batch: BatchOf<P, A>,
     pub threads: Option<(Threads<P>, FillOnThreads<P, A>)>,
@@ -92,7 +91,6 @@ impl<P: Problem, A: Ability<P>> BreadthFirst<P, A> {
             parents: Parents::new(),
             costs: Arena::new(),
             starts: StartCursor::default(),
-            scratch: Vec::new(),
             batch: Batch::new(),
             threads: None,
             thread_batches: Vec::new(),
@@ -396,8 +394,8 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
             if self.threads.is_some() && self.expand_on_threads(problem, meter) {
                 continue;
             }
-            let (ids, buffers) = (self.next_run(), (&mut self.batch, &mut self.scratch));
-            fill::<P, A>(buffers, problem, &self.registry, ids, meter);
+            let ids = self.next_run();
+            fill::<P, A>(&mut self.batch, problem, &self.registry, ids, meter);
             self.expanded = self.batch.end;
         }
     }
@@ -427,9 +425,15 @@ impl<P: Problem, A: Ability<P>> Engine<P> for BreadthFirst<P, A> {
             }
             meter.tick()?;
             let state = A::state(problem, self.registry.key(self.proved));
-            expand(problem, &state, self.proved, &mut self.scratch, meter)?;
-            let costs = self.scratch.drain(..).map(|next| next.cost);
-            self.batch.cheapest_move = costs.fold(self.batch.cheapest_move, Ord::min);
+            each_move(
+                problem,
+                &state,
+                #[inline(always)]
+                |_, _, cost| {
+                    self.batch.cheapest_move = self.batch.cheapest_move.min(cost);
+                    Ok(())
+                },
+            )?;
             self.proved += 1;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
+use std::mem::needs_drop;
 
 use crate::Stop;
 use crate::run::Meter;
@@ -64,6 +65,21 @@ impl<P: Problem, A: Ability<P>> Tree<P, A> {
     #[inline(always)]
     pub fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Stop> {
         if is_dense::<P, A>() { Ok(()) } else { self.hashed.reserve(additional, meter) }
+    }
+
+    /// Whether the table is in the processor's caches.
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        self.hashed.is_small()
+    }
+
+    /// Begins to fetch a state's slot, if hashing it twice costs less than waiting for that.
+    /// It is another slot, which does no harm, if the state is not its own key.
+    #[inline(always)]
+    pub fn prefetch(&self, state: &P::State) {
+        if !is_dense::<P, A>() && size_of::<P::State>() <= 32 && !needs_drop::<P::State>() {
+            self.hashed.prefetch(hash(state));
+        }
     }
 
     #[inline(always)]

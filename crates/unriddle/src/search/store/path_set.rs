@@ -92,7 +92,7 @@ impl<P: Problem> PathSet<P> {
 
     #[cold]
     fn add_buckets(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let buckets = (self.heads.len() * 4).max(256);
+        let buckets = (self.heads.len() * 4).max(1024);
         let more = buckets - self.heads.len();
         meter.grow(&mut self.heads, more)?;
         self.heads.clear();

@@ -14,19 +14,23 @@ use crate::search::cost::Cost;
 
 const WORD: usize = u64::BITS as usize;
 const MAX_BUCKETS: u64 = 1 << 20;
+const AHEAD: usize = 4;
 
 pub struct Queue<C> {
     ring: Ring,
     heap: BinaryHeap<Entry<C>>,
+    /// The first `held` are ids of the ring's lowest priority that have been taken ahead.
+    ahead: [u32; AHEAD],
+    held: usize,
 }
 
 impl<C: Cost> Queue<C> {
     pub fn new() -> Self {
-        Self { ring: Ring::new(), heap: BinaryHeap::new() }
+        Self { ring: Ring::new(), heap: BinaryHeap::new(), ahead: [0; AHEAD], held: 0 }
     }
 
     pub fn len(&self) -> usize {
-        self.ring.len + self.heap.len()
+        self.ring.len + self.heap.len() + self.held
     }
 
     #[inline(always)]
@@ -66,6 +70,25 @@ impl<C: Cost> Queue<C> {
         if self.heap.is_empty() { self.ring.pop(u64::MAX) } else { self.pop_from_either() }
     }
 
+    /// As [`Queue::pop`], but takes several ids of one priority at a time. The next id then does
+    /// not hang on what is pushed for this one, so the processor can work on both. Do not mix the two.
+    #[inline(always)]
+    pub fn pop_ahead(&mut self) -> Option<u32> {
+        if self.held == 0 && self.ring.pop_run(&mut self.ahead) {
+            self.held = AHEAD;
+        }
+        if self.held == 0 {
+            return self.pop();
+        }
+        let is_lower =
+            |top: &Entry<C>| top.priority.whole().is_some_and(|top| top < self.ring.base);
+        if self.heap.peek().is_some_and(is_lower) {
+            return self.heap.pop().map(|entry| entry.id);
+        }
+        self.held -= 1;
+        Some(self.ahead[self.held % AHEAD])
+    }
+
     #[inline(never)]
     fn pop_from_either(&mut self) -> Option<u32> {
         let in_heap = self.heap.peek()?.priority.whole();
@@ -78,6 +101,7 @@ impl<C: Cost> Queue<C> {
     pub fn clear(&mut self) {
         self.ring.clear();
         self.heap.clear();
+        self.held = 0;
     }
 }
 
@@ -176,6 +200,21 @@ impl Ring {
         Some(link.id)
     }
 
+    /// Fills `ids`, last first, from the bucket of the base, if that has enough.
+    #[inline(always)]
+    fn pop_run(&mut self, ids: &mut [u32; AHEAD]) -> bool {
+        let bucket = self.bucket(self.base);
+        let Some(&first) = self.heads.get(bucket) else { return false };
+        let (mut last, mut next) = (first, first);
+        for id in ids.iter_mut().rev() {
+            let Some(link) = self.links.get(next as usize) else { return false };
+            (*id, last, next) = (link.id, next, link.next);
+        }
+        (self.links[last as usize].next, self.heads[bucket]) = (self.free, next);
+        (self.free, self.len) = (first, self.len - AHEAD);
+        true
+    }
+
     /// Raises the base to the lowest priority that has an id, or to `highest` if that comes first.
     /// It says whether the base then has one.
     fn advance(&mut self, highest: u64) -> bool {
@@ -268,16 +307,18 @@ mod tests {
         fn ids_leave_in_the_order_of_their_priorities(
             start in prop::sample::select(vec![0, 1 << 40, u64::MAX - 5000]),
             steps in prop::collection::vec(prop::option::weighted(0.7, 0..5001u64), 0..400),
+            modulus in prop::sample::select(vec![3, 5001]),
+            pop in prop::sample::select(vec![Queue::pop, Queue::pop_ahead]),
         ) {
             let (mut queue, mut meter) = (Queue::new(), Meter::new(Limits::none()));
             let mut waiting = Vec::new();
             for step in steps.into_iter().chain([None; 400]) {
-                if let Some(ahead) = step {
+                if let Some(ahead) = step.map(|ahead| ahead % modulus) {
                     queue.push(start + ahead, waiting.len() as u32, &mut meter).unwrap();
                     waiting.push(Some(ahead));
                 } else {
                     let least = waiting.iter().flatten().min().copied();
-                    prop_assert_eq!(queue.pop().and_then(|id| waiting[id as usize].take()), least);
+                    prop_assert_eq!(pop(&mut queue).and_then(|id| waiting[id as usize].take()), least);
                 }
             }
         }

@@ -87,6 +87,7 @@ impl<K: Eq + Hash, V> Registry<K, V> {
             let block = &mut block[..BLOCK.min((self.len() - self.rebuilt) as usize)];
             for (id, slot) in (self.rebuilt..).zip(&mut *block) {
                 *slot = if Self::KEEPS_HASHES { self.hashes[id] } else { hash(self.key(id)) };
+                self.table.prefetch(*slot);
             }
             self.table.insert_distinct(self.rebuilt, block);
             self.rebuilt += block.len() as u32;

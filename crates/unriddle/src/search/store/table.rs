@@ -81,7 +81,7 @@ impl Table {
         }
         // Small tables grow fast, to save time, and large ones slowly, to save memory.
         let room = match needed {
-            ..0x4_0000 => needed * 4,
+            ..0x4_0000 => needed.max(0x8000) * 4,
             0x4_0000..0x20_0000 => needed * 2,
             _ => needed + needed / 2,
         };
@@ -167,9 +167,6 @@ impl Table {
 
     /// Adds the ids from `first` on, which have these hashes and are known to be new.
     pub fn insert_distinct(&mut self, first: u32, hashes: &[u32]) {
-        if !self.is_sparse() {
-            hashes.iter().for_each(|&hash| self.prefetch(hash));
-        }
         for (id, &hash) in (first..).zip(hashes) {
             if let Err(vacancy) = self.probe(hash, |_| false) {
                 self.fill(vacancy, id);
