@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// The sides take turns for this long, and at least `MIN_ROUNDS` times.
-const TIME: Duration = Duration::from_millis(700);
+const TIME: Duration = Duration::from_millis(400);
 const MIN_ROUNDS: usize = 5;
 
 pub struct Race {
