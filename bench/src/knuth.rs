@@ -13,7 +13,7 @@ use crate::harness::{Bench, Timed, duration, geometric_mean, ratio, row, table, 
 
 pub const SECTION: crate::Section = crate::Section { name: "knuth", measure, child: None };
 
-const DENSE_ROUNDS: usize = 3;
+const DENSE_ROUNDS: usize = 2;
 
 fn measure(bench: &Bench) -> Result<()> {
     let Some(folder) = std::env::var_os("KNUTH_PROGRAMS").map(PathBuf::from) else {
@@ -57,7 +57,7 @@ fn dense(bench: &Bench, peer: &Path) -> Result<()> {
         return Ok(());
     }
     let columns = ["Problem", "SSXCC", "auto", "Speed-up", "cells", "Speed-up"];
-    table("Dense covers beside SSXCC: counting on one thread, whole process", &columns);
+    table("Dense covers beside SSXCC: counting on one thread with AVX2, whole process", &columns);
     let mut ratios = [Vec::new(), Vec::new()];
     for (name, _) in PROBLEMS {
         let (file, mut best) = (bench.data(&format!("cover/{name}.dlx")), [f64::INFINITY; 3]);
@@ -66,7 +66,7 @@ fn dense(bench: &Bench, peer: &Path) -> Result<()> {
             best[0] = best[0].min(theirs.seconds);
             for (algorithm, best) in ["auto", "cells"].into_iter().zip(&mut best[1..]) {
                 let args = format!("count --format plain --threads 1 --algorithm {algorithm}");
-                let ours = time(bench.unriddle(&args).arg(&file))?;
+                let ours = time(bench.unriddle(&args).arg(&file).env("UNRIDDLE_NO_AVX512", "1"))?;
                 let count = Some(ours.output.trim().parse()?);
                 ensure!(
                     number_after("Altogether ", &theirs) == count,

@@ -345,6 +345,7 @@ fn jobs_in_format_2_still_finish() {
         object(&[args, &["--job", &stored_in_format(2, &folders, name)]].concat(), input)
     };
     assert_eq!(finish("path", &["count"], &ladder(100))["count"], "101");
+    assert_eq!(finish("rest-of", &["count"], &coins(130))["count"], TWO_TO_THE_130);
     assert_eq!(finish("splitting", &["count", QUEENS], "")["count"], "92");
 }
 

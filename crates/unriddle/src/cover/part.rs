@@ -12,7 +12,8 @@ use super::OptionId;
 /// solutions: the ones that a depth-first search has yet to meet. It then also has a `"path"`, of
 /// numbers `3 × index + kind`. Kind 0 excludes the option and kind 1 forces it, for the rest of the
 /// path. Kind 2 forces it too, and adds all the solutions that agree with the path so far but lack
-/// the option.
+/// the option. It may also have `"rest_of"`, with the `"whole"` part of which it is the rest, and the
+/// number of solutions `"met"` there.
 ///
 /// The default part is the whole search.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,6 +26,17 @@ pub struct Part {
     pub(super) excluded: Vec<OptionId>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub(super) path: Vec<Decision>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub(super) rest_of: Option<Box<Begun>>,
+}
+
+/// A part with no path, and how many of its solutions a search has met. Layers cannot follow a path,
+/// so they count this instead.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Begun {
+    pub whole: Part,
+    pub met: u64,
 }
 
 /// One step of a part's path.
@@ -99,13 +111,18 @@ impl Part {
         }
     }
 
-    /// If this part has a path, takes the first alternative out of it, as a part that has none.
-    /// That is likely to be the largest.
+    /// Takes the first alternative out of a part that has a path, as a part that has none. That is
+    /// likely to be the largest. A part that only a count in layers could finish stays whole.
     pub fn split_off(&mut self) -> Option<Self> {
+        self.rest_of.is_none().then(|| self.take_alternative())?
+    }
+
+    pub(super) fn take_alternative(&mut self) -> Option<Self> {
+        self.rest_of = None;
         self.normalise();
         let option = self.path.first()?.option();
         let excluded = [&self.excluded[..], &[option]].concat();
-        let mut alternative = Self { forced: self.forced.clone(), excluded, path: Vec::new() };
+        let mut alternative = Self { forced: self.forced.clone(), excluded, ..Self::default() };
         alternative.normalise();
         self.path[0] = Decision::Force(option);
         self.normalise();
@@ -115,7 +132,7 @@ impl Part {
     /// Disjoint parts with no path, which hold the solutions of this one.
     pub(super) fn unfolded(self) -> impl Iterator<Item = Self> {
         let mut rest = Some(self);
-        std::iter::from_fn(move || rest.as_mut()?.split_off().or_else(|| rest.take()))
+        std::iter::from_fn(move || rest.as_mut()?.take_alternative().or_else(|| rest.take()))
     }
 
     /// No more options than this name the [unfolded](Self::unfolded) parts.

@@ -50,7 +50,7 @@ impl Path {
         let (forced, rest) = self.chosen.split_at(depth as usize);
         let excluded = [&self.excluded[..excluded as usize], &rest[..1]].concat();
         Some(PendingPart {
-            part: Part { forced: forced.into(), excluded, path: Vec::new() },
+            part: Part { forced: forced.into(), excluded, ..Part::default() },
             share,
         })
     }

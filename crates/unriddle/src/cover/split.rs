@@ -162,7 +162,7 @@ impl Division {
         let matrix = &dfs.cursor.matrix;
         self.steps = (matrix.uses.len() + matrix.columns.len()) as u64;
         let mut rest = self.whole.part.clone();
-        if let Some(alternative) = rest.split_off() {
+        if let Some(alternative) = rest.take_alternative() {
             let half = |part| (PendingPart { part, share: self.whole.share / 2.0 }, weight);
             self.parts = vec![half(alternative), half(rest)];
             return Ok(());
@@ -179,7 +179,7 @@ impl Division {
         let PendingPart { part, share } = &self.whole;
         let (forced, excluded) =
             ([&part.forced, forced].concat(), [&part.excluded, excluded].concat());
-        let part = Part { forced, excluded, path: Vec::new() };
+        let part = Part { forced, excluded, ..Part::default() };
         self.parts.push((PendingPart { part, share: share * odds }, weight));
     }
 

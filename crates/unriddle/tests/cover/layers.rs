@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use unriddle::cover::{Algorithm, BigUint, Solver};
+use unriddle::cover::{Algorithm, BigUint, OptionId, Part, Solver};
 use unriddle::{Limits, Stop};
 
 use crate::classics::{QUEENS_10, dominoes, independent, per_line, queens};
@@ -58,6 +58,21 @@ fn layers_obey_the_limits_and_go_on() {
     let mut solver = solver.limits(Limits::none().memory(1 << 20));
     assert_eq!(solver.count_big(), Err(Stop::Memory));
     assert!(solver.stats().memory <= 1 << 20);
+}
+
+#[test]
+fn layers_finish_the_checkpoint_of_a_search_that_never_could() {
+    let (problem, mut part, mut met) = (independent(300, 2), Part::default(), 0);
+    for _ in 0..3 {
+        let mut solver = Solver::new(&problem).part(&part).limits(Limits::none().states(1000));
+        assert_eq!(solver.count_big(), Err(Stop::States));
+        met += solver.solutions_found();
+        [part] = solver.checkpoint().try_into().unwrap();
+    }
+    let solver = || Solver::new(&problem).part(&part).limits(Limits::none().states(100_000));
+    assert_eq!(solver().count_big().map(|rest| rest + met), Ok(BigUint::from(1_u8) << 300));
+    // What is known of the whole says nothing of fewer solutions.
+    assert_eq!(solver().exclude([OptionId::new(1)]).count_big(), Err(Stop::States));
 }
 
 #[test]

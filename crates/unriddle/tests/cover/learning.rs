@@ -78,9 +78,9 @@ fn weights_and_clauses_find_what_the_plain_search_does() {
 
 #[test]
 fn auto_proves_that_a_snark_has_no_colouring() {
-    // A search alone takes over ten times as many states.
-    let limits = Limits::none().states(2_000_000);
-    assert_eq!(Solver::new(flower(19)).limits(limits).solve(), Outcome::Unsolvable);
+    // A search alone takes four times as many states for every two petals, and billions here.
+    let limits = Limits::none().states(10_000_000);
+    assert_eq!(Solver::new(flower(25)).limits(limits).solve(), Outcome::Unsolvable);
     assert!(matches!(Solver::new(flower(18)).solve(), Outcome::Found(_)));
 }
 

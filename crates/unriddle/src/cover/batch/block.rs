@@ -13,7 +13,7 @@ const NODES: usize = 256;
 const VECTORS: usize = 4;
 const GROUP: usize = VECTORS * LANES;
 
-/// A node's *key* has the branches of its branch_item item above that item's choice. The key of a
+/// A node's *key* has the branches of its branching item above that item's choice. The key of a
 /// node with no open item is higher than any such, and has choice 0.
 const CHOICE_BITS: u32 = BITS.ilog2();
 const NONE_OPEN: u64 = (u32::MAX << CHOICE_BITS) as u64;
@@ -166,7 +166,7 @@ impl Block {
         taken
     }
 
-    /// Finds each node's branch_item item and lists its branches. Returns the steps that it took.
+    /// Finds each node's branching item and lists its branches. Returns the steps that it took.
     #[inline(always)]
     pub fn examine(&mut self, simd: impl Simd, matrix: &Matrix, packed: &mut Packed) -> usize {
         for group in 0..self.len.div_ceil(GROUP) {

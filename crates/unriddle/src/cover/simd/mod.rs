@@ -6,6 +6,8 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::sync::LazyLock;
+
 /// The lanes of a vector.
 pub(super) const LANES: usize = 8;
 
@@ -73,8 +75,15 @@ impl Isa {
         std::iter::once(Self::Portable).chain(vector.into_iter().flatten())
     }
 
+    /// The fastest, but no more than AVX2 if `UNRIDDLE_NO_AVX512` is set. That is for measuring what
+    /// most machines get.
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        static BEST: LazyLock<Isa> = LazyLock::new(|| {
+            let sets =
+                if std::env::var_os("UNRIDDLE_NO_AVX512").is_some() { 2 } else { usize::MAX };
+            Isa::available().take(sets).last().unwrap_or(Isa::Portable)
+        });
+        *BEST
     }
 
     #[inline(always)]

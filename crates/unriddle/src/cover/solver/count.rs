@@ -82,8 +82,14 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
             .layers
             .get_or_insert_with(|| Turns::new(Goal::Count, self.algorithm, self.hook.is_some()));
         if self.huge_count.is_none() {
-            let search = Count { workers, layers, root: &self.root, hook: self.hook.as_ref() };
-            match search.run(round, most, meter)?.map(u128::try_from) {
+            let (root, met) =
+                self.rest_of.as_ref().map_or((&self.root, 0), |it| (&it.whole, it.met));
+            let search = Count { workers, layers, root, hook: self.hook.as_ref() };
+            let whole = search.run(round, most, meter)?;
+            if whole.as_ref().is_some_and(|whole| *whole < met.into()) {
+                return Err(Stop::failed("the part has met more solutions than there are"));
+            }
+            match whole.map(|whole| u128::try_from(whole - met)) {
                 None => {}
                 Some(Ok(count)) => workers.finish_with(count),
                 // The search stays where it is, so that its count and remainder still add up.
@@ -160,7 +166,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     }
 }
 
-/// A search and layers that count the same part, in turns.
+/// A search and layers that count in turns. `root` is the part for the layers.
 struct Count<'a, J> {
     workers: &'a mut WorkerPool<J>,
     layers: &'a mut Turns,

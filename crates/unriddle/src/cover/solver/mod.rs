@@ -15,7 +15,7 @@ use crate::cover::hook::{DynHook, LabelledHook};
 use crate::cover::layers::Turns;
 use crate::cover::matrix::{Matrix, Model};
 use crate::cover::optimizer::Optimizer;
-use crate::cover::part::PendingPart;
+use crate::cover::part::{Begun, PendingPart};
 use crate::cover::pool::{Round, WorkerPool};
 use crate::cover::split::Split;
 use crate::cover::{Algorithm, Hook, ModelError, OptionId, Part, Problem};
@@ -60,6 +60,8 @@ pub struct Solver<O, H = ()> {
     labels: Arc<Vec<O>>,
     hook: Option<LabelledHook<O, H>>,
     root: Part,
+    /// What the root is the rest of, if that is known.
+    rest_of: Option<Box<Begun>>,
     /// Whether it was given parts whose intersection no part can name.
     has_two_paths: bool,
     algorithm: Algorithm,
@@ -92,6 +94,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
             labels,
             hook: None,
             root: Part::default(),
+            rest_of: None,
             has_two_paths: false,
             algorithm: Algorithm::Auto,
             threads: 1,
@@ -131,20 +134,24 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
     /// `exclude` and `part`.
     pub fn force(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
         self.root.forced.extend(options);
+        self.rest_of = None;
         self.restarted()
     }
 
     /// Keeps to the solutions that hold none of these options.
     pub fn exclude(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
         self.root.excluded.extend(options);
+        self.rest_of = None;
         self.restarted()
     }
 
     /// Keeps to the solutions of one part. Of parts that have a path, it takes only one.
     pub fn part(mut self, part: &Part) -> Self {
         self.has_two_paths |= !self.root.path.is_empty() && !part.path.is_empty();
+        let rest_of = part.rest_of.clone().filter(|_| self.root.len() == 0);
         self.root.path.extend(&part.path);
-        self.force(part.forced.iter().copied()).exclude(part.excluded.iter().copied())
+        let solver = self.force(part.forced.iter().copied()).exclude(part.excluded.iter().copied());
+        Self { rest_of, ..solver }
     }
 
     /// Sets the hook. While it rejects much or picks, the search takes one state at a time, which
@@ -267,7 +274,25 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
                 _ => parts.push(part),
             }
         }
+        if let [part] = &mut parts[..]
+            && !part.path.is_empty()
+        {
+            part.rest_of = self.begun_for_layers();
+        }
         parts
+    }
+
+    /// The part that this search is the rest of, if layers are the only hope of finishing it.
+    fn begun_for_layers(&self) -> Option<Box<Begun>> {
+        const HOPELESS_SHARE: f64 = 1e-9;
+        let is_hopeless = self.stats().progress.is_none_or(|share| share < HOPELESS_SHARE);
+        if !is_hopeless || self.layers.as_ref().is_some_and(Turns::is_given_up) {
+            return None;
+        }
+        let unbegun = || Box::new(Begun { whole: self.root.clone(), met: 0 });
+        let mut begun = self.rest_of.clone().or_else(|| self.root.path.is_empty().then(unbegun))?;
+        begun.met = begun.met.checked_add(self.solutions_found().try_into().ok()?)?;
+        Some(begun)
     }
 
     fn unfinished(&self) -> impl Iterator<Item = Part> {
@@ -347,6 +372,7 @@ impl<O: Clone + Send + Sync, H: Hook<O>> Solver<O, H> {
                     return Err(Stop::failed("a solver takes only one part that has a path"));
                 }
                 self.require_known(self.root.options())?;
+                self.require_known(self.rest_of.iter().flat_map(|begun| begun.whole.options()))?;
                 WorkerPool::new(Matrix::of(&self.model, meter)?, self.algorithm, self.root.clone())
             }
         };
