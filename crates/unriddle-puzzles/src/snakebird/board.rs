@@ -109,6 +109,11 @@ impl Board {
         (spot % self.width + self.corner.0, spot / self.width + self.corner.1)
     }
 
+    /// The exit and the teleporters.
+    pub(super) fn landmarks(&self) -> impl Iterator<Item = Spot> {
+        self.teleporters.into_iter().flatten().chain([self.exit])
+    }
+
     /// The step for each of `Direction::ALL`.
     #[inline(always)]
     pub(super) fn steps(&self) -> [Spot; 4] {

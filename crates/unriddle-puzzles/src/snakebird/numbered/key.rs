@@ -5,7 +5,7 @@
 //! since swapping them changes nothing. The longest snake has the most shapes and comes last, so
 //! keys that are near each other are many. Every won world is 0.
 
-use std::ops::{BitOr, Shl, Shr};
+use std::ops::{BitOr, BitXor, Shl, Shr};
 
 use unriddle::search::BucketKey;
 
@@ -19,6 +19,7 @@ pub trait Word:
     + From<u32>
     + Into<u128>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
@@ -48,6 +49,17 @@ impl Field {
     fn write<K: Word>(self, value: u32) -> K {
         K::from(value) << self.shift
     }
+
+    #[inline(always)]
+    fn replace<K: Word>(self, key: K, value: u32) -> K {
+        key ^ self.write(self.read(key) ^ value)
+    }
+}
+
+#[inline(always)]
+fn rank(physics: &Physics, snake: Placement) -> u32 {
+    let length = u32::from(physics.shapes.all[usize::from(snake.shape)].length);
+    (length << HEAD_BITS | snake.head() as u32) << SHAPE_BITS | u32::from(snake.shape)
 }
 
 pub struct Layout {
@@ -94,9 +106,7 @@ impl Layout {
         }
         let mut snakes = [0; MAX_SNAKES];
         for (snake, thing) in snakes.iter_mut().zip(&world.things[..count]) {
-            let length = u32::from(physics.shapes.all[usize::from(thing.shape)].length);
-            *snake =
-                (length << HEAD_BITS | thing.head() as u32) << SHAPE_BITS | u32::from(thing.shape);
+            *snake = rank(physics, *thing);
         }
         for (high, low) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
             (snakes[high], snakes[low]) =
@@ -116,6 +126,25 @@ impl Layout {
             (spots[block - 1], spots[block]) = (first.min(second), first.max(second));
         }
         (count..physics.things).fold(key, |key, block| key | self.spots[block].write(spots[block]))
+    }
+
+    /// The key of a world in which only one snake differs from the world of `key`, unless that
+    /// has changed the order of the snakes.
+    #[inline(always)]
+    pub fn repack<K: Word>(
+        &self,
+        physics: &Physics,
+        world: &World,
+        mover: usize,
+        key: K,
+    ) -> Option<K> {
+        let snakes = &world.things[..physics.board.snakes];
+        let rank_of = |number: usize| snakes.get(number).map(|&snake| rank(physics, snake));
+        let (own, before) = (rank_of(mover)?, rank_of(mover.wrapping_sub(1)).unwrap_or(u32::MAX));
+        let (snake, head, (shape, first)) = (snakes[mover], self.spots[mover], self.shapes[mover]);
+        let key =
+            shape.replace(head.replace(key, snake.head() as u32), (snake.shape - first).into());
+        (before > own && own > rank_of(mover + 1).unwrap_or(0)).then_some(key)
     }
 
     #[inline(always)]

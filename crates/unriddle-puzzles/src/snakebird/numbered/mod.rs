@@ -15,7 +15,7 @@ pub use key::Word;
 use key::{Layout, MAX_SPOTS};
 use physics::{MAX_THINGS, Physics, World};
 use shapes::Shapes;
-use tables::{Columns, Overlays};
+use tables::Overlays;
 use unriddle::Stop;
 use unriddle::run::Meter;
 use unriddle::search::{Packed, Problem, Successors};
@@ -63,9 +63,9 @@ impl<'a> Numbered<'a> {
         for (thing, (shape, first)) in start.things.iter_mut().zip(snakes.chain(blocks)) {
             *thing = shapes.place(shape, board.spot(first));
         }
-        let (windows, overlays) = (tables::windows(board, meter)?, Overlays::new(board));
-        let physics =
-            Physics { board, shapes, windows, overlays, columns: Columns::new(board), things };
+        let (windows, overlays) = (tables::windows(board, meter)?, Overlays::new(board, meter)?);
+        let drops = tables::drops(board, &windows, meter)?;
+        let physics = Physics { board, shapes, windows, overlays, drops, things };
         Ok(Some(Self { physics, layout, distances, start }))
     }
 
@@ -74,7 +74,15 @@ impl<'a> Numbered<'a> {
     fn each_move<K: Word>(&self, key: K, visit: &mut dyn FnMut(HeadMove, K)) {
         let Self { physics, layout, .. } = self;
         let world = layout.unpack(physics, key);
-        physics.each_move(&world, |step, next| visit(step, layout.pack(physics, next)));
+        physics.each_move(
+            &world,
+            #[inline(always)]
+            |step, next, only_mover| {
+                let repacked =
+                    only_mover.and_then(|mover| layout.repack(physics, next, mover, key));
+                visit(step, repacked.unwrap_or_else(|| layout.pack(physics, next)));
+            },
+        );
     }
 
     pub fn key_bits(&self) -> u32 {

@@ -3,8 +3,8 @@
 use unriddle::run::set_bits;
 
 use super::super::board::{Board, FRUIT, HeadMove, Spot};
-use super::shapes::{NO_SHAPE, Placement, Shapes};
-use super::tables::{Columns, Overlays, Window};
+use super::shapes::{Placement, SIDE, Shapes};
+use super::tables::{Overlays, Window};
 use crate::shared::moves::Direction;
 
 /// The most snakes and blocks together. With more, a world is too large to be copied in line.
@@ -24,7 +24,7 @@ pub struct Physics<'a> {
     pub shapes: Shapes,
     pub windows: Vec<Window>,
     pub overlays: Overlays,
-    pub columns: Columns,
+    pub drops: Vec<[u16; 2]>,
     /// How many things a world has.
     pub things: usize,
 }
@@ -76,28 +76,62 @@ impl Physics<'_> {
         for number in set_bits(things) {
             let thing = world.things[number];
             let holding = self.window(world, thing.corner).holding;
-            let is_floating = holding[usize::from(number >= self.board.snakes)] & thing.cells == 0;
-            support.floating |= u32::from(is_floating) << number;
-            support.lies_on[number] = self.touched(world, thing.shifted(self.board.width));
+            if holding[usize::from(number >= self.board.snakes)] & thing.cells == 0 {
+                support.floating |= 1 << number;
+                support.lies_on[number] = self.touched(world, thing.shifted(self.board.width));
+            }
         }
         support
     }
 
-    /// Visits each move that does not lose, with the world at rest after it.
+    /// The mover's steps that are not into the map or itself, and those of them after which all is
+    /// at rest with nothing else changed. `loose` is the mover and all that needs it to be held.
     #[inline(always)]
-    pub fn each_move(&self, world: &World, mut visit: impl FnMut(HeadMove, &World)) {
+    fn steps(&self, world: &World, mover: usize, loose: u32) -> (u32, u32) {
+        let (snake, width) = (world.things[mover], self.board.width);
+        // In a bitboard with this corner, the head has a row above it and a column to its left.
+        let corner = snake.head() - width - 1;
+        let ways = |cells: u64| {
+            (cells >> 1 & 1 | cells >> 16 & 2 | cells >> 6 & 4 | cells >> 7 & 8) as u32
+        };
+        let (mut taken, mut standing) = (0, 0);
+        for (number, &thing) in world.things[..self.things].iter().enumerate() {
+            let cells = self.overlays.seen_from(corner, thing);
+            taken |= cells;
+            standing |= cells * u64::from(loose >> number & 1 == 0);
+        }
+        // With no fruit left, only ground, spikes and water are solid.
+        let closed = self.windows[corner as usize].solid | self.overlays.seen_from(corner, snake);
+        let around = self.window(world, corner);
+
+        let tail = snake.part(self.shapes.all[usize::from(snake.shape)].tail);
+        let trunk = snake.part(snake.cells ^ tail.cells);
+        let is_held = (self.window(world, trunk.corner).holding[0] & trunk.cells != 0)
+            | (self.touched(world, trunk.shifted(width)) & !loose != 0);
+        let held = if is_held { u64::MAX } else { around.holding[0] | standing >> SIDE };
+        let others = loose & !(1 << mover);
+        let drops_load = others != 0 && self.touched(world, tail.shifted(-width)) & others != 0;
+        (ways(!closed), if drops_load { 0 } else { ways(held & !(taken | around.marked)) })
+    }
+
+    /// Visits each move that does not lose, with the world at rest after it. Where only the mover
+    /// has changed, it gives its number too.
+    #[inline(always)]
+    pub fn each_move(&self, world: &World, mut visit: impl FnMut(HeadMove, &World, Option<usize>)) {
         let (board, support) = (self.board, self.support(world, world.present));
-        let on_teleporters = self.on_teleporters(world);
+        let (on_teleporters, steps) = (self.on_teleporters(world), board.steps());
         for mover in set_bits(self.snakes(world)) {
-            // What stands without the mover stays where it is, unless something is pushed or eaten.
             let (snake, loose) = (world.things[mover], support.unheld(1 << mover));
             let shape = &self.shapes.all[usize::from(snake.shape)];
-            let is_open = |way: usize| {
-                let tile = board.tiles[(snake.head() + board.steps()[way]) as usize];
-                u32::from((shape.stepped[way] != NO_SHAPE) & (tile & !FRUIT == 0)) << way
-            };
-            for way in set_bits(is_open(0) | is_open(1) | is_open(2) | is_open(3)) {
-                let (step, mut next, mut unsure) = (board.steps()[way], *world, loose);
+            let ((open, plain), mut next) = (self.steps(world, mover, loose), *world);
+            for way in set_bits(plain) {
+                next.things[mover] =
+                    self.shapes.place(shape.stepped[way], snake.head() + steps[way]);
+                visit((snake.head(), Direction::ALL[way]), &next, Some(mover));
+            }
+            for way in set_bits(open & !plain) {
+                // What stands without the mover stays there, unless something is pushed or eaten.
+                let (step, mut next, mut unsure) = (steps[way], *world, loose);
                 let (ahead, mut new_shape) = (snake.head() + step, shape.stepped[way]);
                 if board.tile(ahead, world.fruit.into()) == FRUIT {
                     next.fruit &= !(1 << board.fruit_at[ahead as usize]);
@@ -112,7 +146,7 @@ impl Physics<'_> {
                     unsure = world.present;
                 }
                 if self.settle(&mut next, unsure, on_teleporters) {
-                    visit((snake.head(), Direction::ALL[way]), &next);
+                    visit((snake.head(), Direction::ALL[way]), &next, None);
                 }
             }
         }
@@ -182,28 +216,33 @@ impl Physics<'_> {
         }
     }
 
-    /// How far, in spots, these things fall at least before anything can happen. If they share no
-    /// column with another thing, the exit or a teleporter, only the map can stop them.
+    /// How far these things fall, in spots, before anything may happen to one of them.
     #[inline(always)]
     fn free_fall(&self, world: &World, falling: u32) -> Spot {
-        let (width, mut columns) = (self.board.width, [self.columns.of_landmarks, 0]);
-        for (number, &thing) in world.things[..self.things].iter().enumerate() {
-            columns[(falling >> number & 1) as usize] |= self.columns.of(thing);
-        }
-        if columns[0] & columns[1] != 0 {
-            return width;
-        }
-        let depth = |number: usize| {
-            let (thing, mut depth) = (world.things[number], width);
-            loop {
-                let Window { solid, holding } = self.window(world, thing.corner + depth);
-                if (solid | holding[usize::from(number >= self.board.snakes)]) & thing.cells != 0 {
-                    return depth;
-                }
-                depth += width;
+        let (width, mut depth) = (self.board.width, Spot::MAX);
+        let drops = &self.drops[world.fruit as usize * self.board.tiles.len()..];
+        for number in set_bits(falling) {
+            let (thing, kind) = (world.things[number], usize::from(number >= self.board.snakes));
+            for cell in set_bits(thing.cells) {
+                let spot = thing.corner as usize + cell / SIDE * width as usize + cell % SIDE;
+                depth = depth.min(drops[spot][kind].into());
             }
-        };
-        set_bits(falling).map(depth).min().unwrap_or(width)
+        }
+        for held in set_bits(world.present & !falling).map(|number| world.things[number]) {
+            // Nothing lands on a thing once its own top is as low as that thing's lowest row.
+            let bottom = held.corner + (held.cells.ilog2() as usize / SIDE) as Spot * width;
+            for thing in set_bits(falling).map(|number| world.things[number]) {
+                let mut fallen = width;
+                while fallen < depth.min(bottom + SIDE as Spot - thing.corner) {
+                    let below = thing.shifted(fallen + width);
+                    if self.overlays.seen_from(held.corner, below) & held.cells != 0 {
+                        depth = fallen;
+                    }
+                    fallen += width;
+                }
+            }
+        }
+        depth
     }
 
     #[inline(always)]

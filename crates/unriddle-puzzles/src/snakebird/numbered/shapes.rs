@@ -9,11 +9,13 @@ use crate::shared::moves::Direction;
 /// The width and height of a bitboard, and so the length of the longest snake.
 pub const SIDE: usize = 8;
 /// In place of the shape after a step that is not allowed.
-pub const NO_SHAPE: u16 = u16::MAX;
+const NO_SHAPE: u16 = u16::MAX;
 
 pub struct Shape {
     /// Bit `8 * y + x` is the cell in row `y` and column `x` of the least box that holds it.
     pub cells: u64,
+    /// The one of them that a snake leaves by a step.
+    pub tail: u64,
     /// From the box's top left corner to a snake's head, or to a block's first cell.
     pub head: u16,
     pub length: u16,
@@ -42,13 +44,14 @@ impl Shape {
     fn of(cells: &[Cell], board: &Board) -> Option<Self> {
         let left = cells.iter().map(|cell| cell.0).min()?;
         let top = cells.iter().map(|cell| cell.1).min()?;
-        let mut bits = 0;
+        let (mut bits, mut tail) = (0, 0);
         for (x, y) in cells.iter().map(|cell| ((cell.0 - left) as usize, (cell.1 - top) as usize)) {
-            bits |= (x.max(y) < SIDE).then(|| 1 << (SIDE * y + x))?;
+            tail = (x.max(y) < SIDE).then(|| 1 << (SIDE * y + x))?;
+            bits |= tail;
         }
         let head = ((cells[0].1 - top) * board.width + cells[0].0 - left) as u16;
         let (stepped, grown) = ([NO_SHAPE; 4], [NO_SHAPE; 4]);
-        Some(Self { cells: bits, head, length: cells.len() as u16, stepped, grown })
+        Some(Self { cells: bits, tail, head, length: cells.len() as u16, stepped, grown })
     }
 }
 
@@ -114,6 +117,12 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Some of the cells of a bitboard.
+    #[inline(always)]
+    pub fn part(self, cells: u64) -> Self {
+        Self { cells, ..self }
+    }
+
     /// A single cell.
     pub fn cell(corner: Spot) -> Self {
         Self { cells: 1, corner, ..Self::default() }

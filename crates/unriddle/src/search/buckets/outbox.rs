@@ -1,7 +1,5 @@
 //! One thread's successors, on their way to their buckets.
 
-use hashbrown::HashMap;
-
 use super::key::BucketKey;
 use super::run::{Encoder, Run, Storage};
 use crate::Stop;
@@ -15,7 +13,7 @@ const MAX_RECENT: usize = 1 << 14;
 const MAX_LISTS: usize = 256;
 
 /// Buckets are taken in the order of this type.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Bucket {
     /// The cost so far plus the estimate.
     pub(super) total: u64,
@@ -25,17 +23,19 @@ pub(super) struct Bucket {
 pub(super) struct Outbox<K> {
     /// Keys that were pushed lately, each with its cost, by their hash.
     recent: Vec<(K, u64)>,
-    /// For each bucket with keys pending, the number of their list.
-    numbers: HashMap<Bucket, usize>,
+    /// The buckets that have keys pending, and those keys. Further lists are empty.
+    buckets: Vec<Bucket>,
     lists: Vec<Vec<K>>,
+    /// Where a bucket was found last, by its hash.
+    places: [u8; MAX_LISTS],
     pub(super) encoder: Encoder<K>,
     pub(super) runs: Vec<(Bucket, Run<K>)>,
 }
 
 impl<K: BucketKey> Outbox<K> {
     pub(super) fn new() -> Self {
-        let (recent, numbers, lists, runs) = Default::default();
-        Self { recent, numbers, lists, encoder: Encoder::new(), runs }
+        let (recent, buckets, lists, runs) = Default::default();
+        Self { recent, buckets, lists, places: [0; _], encoder: Encoder::new(), runs }
     }
 
     /// Gets ready for the successors of this many states.
@@ -73,57 +73,52 @@ impl<K: BucketKey> Outbox<K> {
         storage: &Storage,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let number = match self.numbers.get(&bucket) {
-            Some(&number) => number,
-            None => self.open(bucket, storage, meter)?,
-        };
-        if self.lists[number].len() == MAX_PENDING {
-            self.seal(bucket, number, storage, meter)?;
+        let hash = bucket.total.wrapping_add(bucket.cost << 5) as usize % MAX_LISTS;
+        if self.buckets.get(usize::from(self.places[hash])) != Some(&bucket) {
+            self.places[hash] = self.find_or_add(bucket, storage, meter)? as u8;
         }
-        let list = &mut self.lists[number];
+        let place = usize::from(self.places[hash]);
+        if self.lists[place].len() == MAX_PENDING {
+            self.seal(place, storage, meter)?;
+        }
+        let list = &mut self.lists[place];
         meter.grow(list, 1)?;
         list.push(key);
         Ok(())
     }
 
     #[cold]
-    fn open(
+    fn find_or_add(
         &mut self,
         bucket: Bucket,
         storage: &Storage,
         meter: &mut Meter,
     ) -> Result<usize, Stop> {
-        if self.numbers.len() == MAX_LISTS {
+        if let Some(place) = self.buckets.iter().position(|&known| known == bucket) {
+            return Ok(place);
+        }
+        if self.buckets.len() == MAX_LISTS {
             self.flush(storage, meter)?;
         }
-        let number = self.numbers.len();
-        self.lists.resize_with(self.lists.len().max(number + 1), Vec::new);
-        self.numbers.insert(bucket, number);
-        Ok(number)
+        self.buckets.push(bucket);
+        self.lists.resize_with(self.lists.len().max(self.buckets.len()), Vec::new);
+        Ok(self.buckets.len() - 1)
     }
 
     #[cold]
-    fn seal(
-        &mut self,
-        bucket: Bucket,
-        number: usize,
-        storage: &Storage,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        let list = &mut self.lists[number];
+    fn seal(&mut self, place: usize, storage: &Storage, meter: &mut Meter) -> Result<(), Stop> {
+        let list = &mut self.lists[place];
         list.sort_unstable();
         list.dedup();
-        self.runs.push((bucket, self.encoder.encode(list, storage, meter)?));
+        self.runs.push((self.buckets[place], self.encoder.encode(list, storage, meter)?));
         list.clear();
         Ok(())
     }
 
     /// Turns all that is pending into runs.
     pub(super) fn flush(&mut self, storage: &Storage, meter: &mut Meter) -> Result<(), Stop> {
-        let mut pending = Vec::from_iter(self.numbers.drain());
-        pending.sort_unstable();
-        pending
-            .into_iter()
-            .try_for_each(|(bucket, number)| self.seal(bucket, number, storage, meter))
+        (0..self.buckets.len()).try_for_each(|place| self.seal(place, storage, meter))?;
+        self.buckets.clear();
+        Ok(())
     }
 }
