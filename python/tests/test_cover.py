@@ -2,8 +2,8 @@ import itertools
 import random
 
 import pytest
-from support import interrupted
 import unriddle
+from support import interrupted
 from unriddle import Cheapest, ExactCover, StoppedError
 
 
