@@ -42,4 +42,5 @@ fn main() {
     paths::longest(&mut race);
     race.table("Two threads", &["One thread", "Two threads"]);
     paths::longest_on_threads(&mut race);
+    puzzles::fifteen_on_threads(&mut race);
 }

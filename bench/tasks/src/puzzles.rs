@@ -306,3 +306,19 @@ pub fn eight_puzzle(race: &mut Race) {
         }],
     );
 }
+
+pub fn fifteen_on_threads(race: &mut Race) {
+    let solve = |threads| {
+        let solve_one = |seed| {
+            let puzzle = from_fn(
+                shuffled::<16>(seed, 90),
+                |tiles, next| slides(tiles).for_each(|to| next.push((), to, 1)),
+                |tiles| tiles.0 == array(|at| at as u8),
+            );
+            optimal(Solver::ida_star(puzzle.with_estimate(manhattan)).threads(threads).solve())
+                .cost() as u64
+        };
+        (0..4).map(solve_one).sum()
+    };
+    race.run("IDA* on four 15-puzzles", &[&|| solve(1), &|| solve(2)]);
+}

@@ -62,6 +62,14 @@ impl<C: Cost> Bounds<C> {
         }
     }
 
+    /// Adds what another thread has left out.
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.overflowed |= other.overflowed;
+        if let Some(least) = other.least_cut {
+            self.cut(least);
+        }
+    }
+
     /// Turns a lower bound on the paths that were followed into one on all paths.
     pub(super) fn cap(&self, bound: C) -> C {
         self.least_cut.map_or(bound, |least_cut| least_cut.min(bound))

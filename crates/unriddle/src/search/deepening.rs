@@ -31,6 +31,12 @@ impl<C: Cost> Threshold<C> {
         self.rejected_max |= total == C::MAX;
     }
 
+    /// Adds what another thread has rejected in the same pass.
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.next = self.next.min(other.next);
+        self.rejected_max |= other.rejected_max;
+    }
+
     /// Sets up the next pass, and says whether one is due.
     pub(super) fn raise(&mut self, bounds: &mut Bounds<C>) -> bool {
         let is_due = self.next < C::MAX || self.rejected_max;

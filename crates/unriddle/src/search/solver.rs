@@ -96,8 +96,8 @@ impl<P: Problem, A: Ability<P>> Solver<P, A> {
         self.reset()
     }
 
-    /// Lets a breadth-first search expand its layers on this many threads. The solutions are those
-    /// of one thread. Other algorithms use one thread.
+    /// Lets a breadth-first search, IDA* and iterative deepening use this many threads. The
+    /// solutions are those of one thread. Other algorithms, and moves in place, use one thread.
     pub fn threads(mut self, threads: usize) -> Self
     where
         P: Sync,

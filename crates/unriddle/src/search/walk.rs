@@ -1,5 +1,7 @@
 //! The two ways for a depth-first search to move along a path: by copies, or in place.
 
+use std::convert::identity;
+
 use super::batched_ida::{BatchedIda, Descend};
 use super::cost::Cost;
 use super::expand::{each_move, estimate};
@@ -9,6 +11,8 @@ use super::solution::{Solution, SolutionOf, room_for, through};
 use super::store::{PathSet, push};
 use crate::Stop;
 use crate::run::Meter;
+
+pub type StepsAsStates<State, Step> = (fn(State) -> Step, fn(Step) -> State);
 
 /// The current path of a depth-first search. After an error, a call may be made again.
 pub trait Walk<P: Problem>: Sized {
@@ -20,6 +24,9 @@ pub trait Walk<P: Problem>: Sized {
 
     /// The search that goes down many paths at a time, where the states allow it.
     const BATCHED: Option<Descend<P>> = None;
+
+    /// The step to a canonical state and back, if steps are states.
+    const AS_STATES: Option<StepsAsStates<P::State, Self::Step>> = None;
 
     /// The path of no moves.
     fn new(start: &P::State) -> Self;
@@ -84,6 +91,7 @@ pub struct Copying<P: Problem>(PathSet<P>);
 impl<P: Problem> Walk<P> for Copying<P> {
     type Step = P::State;
     const KEEPS_ORDER: bool = true;
+    const AS_STATES: Option<StepsAsStates<P::State, P::State>> = Some((identity, identity));
 
     fn new(_: &P::State) -> Self {
         Self(PathSet::new())

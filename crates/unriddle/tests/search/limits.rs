@@ -84,6 +84,41 @@ fn threads_give_the_solutions_of_one_thread_whatever_stops_them() {
 }
 
 #[test]
+fn deepening_on_threads_gives_the_solutions_of_one_thread_whatever_stops_it() {
+    // Its last goals lie in the passes that are large enough to be shared.
+    let problem = ring(100_003);
+    for new in [Solver::ida_star, Solver::iterative_deepening] {
+        let expected = Vec::from_iter(new(&problem).max_cost(11));
+        assert_eq!(expected.len(), 101 + 1);
+        for (threads, stride) in [(2, u64::MAX), (3, 7000), (2, 300)] {
+            let (mut solver, mut found) = (new(&problem).max_cost(11).threads(threads), Vec::new());
+            while *solver.status() != Status::Stopped(Stop::Incomplete) {
+                solver.resume(Limits::none().states(stride));
+                found.extend(solver.by_ref().filter(|item| *item != Err(Stop::States)));
+            }
+            assert_eq!(found, expected);
+        }
+    }
+}
+
+#[test]
+fn a_thread_gives_up_an_endless_subtree_that_comes_after_the_goal() {
+    // A binary tree, whose first leaf is the goal and whose other leaves lead on for ever at no cost.
+    const LEAVES: u64 = 1 << 16;
+    let tree = from_fn(
+        1,
+        |&n, next| match n {
+            ..LEAVES => (0..2).for_each(|bit| next.push((), 2 * n + bit, 1)),
+            _ => next.push((), n + LEAVES, 0),
+        },
+        |&n| n == LEAVES,
+    );
+    let mut solver = Solver::ida_star(tree).threads(2).limits(Limits::none().memory(1 << 30));
+    assert_eq!(solver.find_path().unwrap().unwrap().cost(), 16);
+    assert!(solver.stats().memory < 1 << 29);
+}
+
+#[test]
 fn successors_that_fail_stop_the_search_and_are_asked_again() {
     for number in 0..all::<Graph>().len() {
         let broken = Cell::new(true);

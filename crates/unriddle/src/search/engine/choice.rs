@@ -93,6 +93,9 @@ impl<P: Problem, A: Ability<P>> Algorithm<P, A> {
         if let Self::BreadthFirst(boxed) = self {
             boxed.engine.threads = threads.map(|threads| (threads, fill_on_threads::<P, A> as _));
         }
+        if let Self::DepthFirst(boxed) = self {
+            boxed.engine.threads = threads.map(|threads| (threads, DepthFirst::share_pass as _));
+        }
     }
 
     /// The same algorithm, from its beginning, with another ability if it uses any.

@@ -5,6 +5,8 @@
 
 use super::dfs_stack::{DfsStack, Position};
 use super::interface::{Engine, Progress};
+use super::subtrees::{Claim, Subtree};
+use super::threads::Threads;
 use crate::run::Meter;
 use crate::search::ability::Ability;
 use crate::search::batched_ida::{BatchedIda, Descend};
@@ -15,7 +17,7 @@ use crate::search::expand::{StartCursor, estimate, expand};
 use crate::search::gauges::report;
 use crate::search::problem::{PathCheck, Problem};
 use crate::search::solution::SolutionOf;
-use crate::search::store::{Registry, push};
+use crate::search::store::{Registry, push, refund};
 use crate::search::walk::Walk;
 use crate::{Limits, Stop};
 
@@ -26,21 +28,36 @@ pub enum Passes {
     IdaStar,
 }
 
-type Step<P, A> = <<A as Ability<P>>::Walk as Walk<P>>::Step;
+pub(super) type Step<P, A> = <<A as Ability<P>>::Walk as Walk<P>>::Step;
+
+pub(super) type SubtreeOf<P, A> = Subtree<<A as Ability<P>>::Key, <P as Problem>::Cost>;
+
+/// [`DepthFirst::share_pass`], for code that does not know that keys can be sent.
+type SharePass<P, A> = fn(
+    &mut DepthFirst<P, A>,
+    &P,
+    &mut Bounds<<P as Problem>::Cost>,
+    &mut Meter,
+) -> Result<(), Stop>;
 
 pub struct DepthFirst<P: Problem, A: Ability<P>> {
     pub passes: Passes,
     start_cursor: StartCursor,
-    starts: Vec<P::State>,
+    pub(super) starts: Vec<P::State>,
     next_start: usize,
-    walk: Option<A::Walk>,
+    pub(super) walk: Option<A::Walk>,
     /// In place of the walk, where the problem and the algorithm allow it.
     batched: Option<BatchedIda<P>>,
-    at: Position<P::Cost>,
-    stage: Stage,
-    stack: DfsStack<Step<P, A>, P::Cost>,
+    pub(super) at: Position<P::Cost>,
+    pub(super) stage: Stage,
+    pub(super) stack: DfsStack<Step<P, A>, P::Cost>,
     /// The goals so far or, where the search enters no state twice, all states so far.
     seen: Registry<A::Key>,
+    pub threads: Option<(Threads<P>, SharePass<P, A>)>,
+    /// What is left of a pass that was split, the next last.
+    pub(super) subtrees: Vec<SubtreeOf<P, A>>,
+    /// Set if this is one thread's search of a subtree.
+    pub(super) claim: Option<Claim>,
 }
 
 impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
@@ -56,6 +73,9 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
             stage: Stage::Done,
             stack: DfsStack::new(),
             seen: Registry::new(),
+            threads: None,
+            subtrees: Vec::new(),
+            claim: None,
         }
     }
 
@@ -75,6 +95,39 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
         }
         self.next_start += 1;
         Ok(())
+    }
+
+    /// Makes the root of a subtree the state to count next, unless its path repeats a state.
+    pub(super) fn go_to(
+        &mut self,
+        problem: &P,
+        subtree: &SubtreeOf<P, A>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let Some((into_step, _)) = A::Walk::AS_STATES else { return Ok(()) };
+        self.stage = Stage::Done;
+        for (depth, key) in (0..).zip(&subtree.path) {
+            let state = A::state(problem, key).into_owned();
+            let walk = self.walk.get_or_insert_with(|| A::Walk::new(&state));
+            if !walk.go(problem, depth, &into_step(state), meter)? {
+                return Ok(());
+            }
+        }
+        (self.at, self.stage) = (subtree.at, Stage::Count);
+        Ok(())
+    }
+
+    pub(super) fn descend_any(
+        &mut self,
+        problem: &P,
+        bounds: &mut Bounds<P::Cost>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        match (self.batched_descent(problem), self.passes) {
+            (Some(descend), _) => self.descend_batched(descend, problem, bounds, meter),
+            (_, Passes::IdaStar) => self.descend::<true>(problem, bounds, meter),
+            _ => self.descend::<false>(problem, bounds, meter),
+        }
     }
 
     fn batched_descent(&self, problem: &P) -> Option<Descend<P>> {
@@ -131,6 +184,9 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
                         return Ok(false);
                     }
                 }
+                Stage::Count if self.claim.as_ref().is_some_and(Claim::is_void) => {
+                    return Err(Stop::Cancelled);
+                }
                 Stage::Count => {
                     let (depth, stack) = (Some(self.at.depth as usize), &self.stack);
                     let bound = || stack.threshold.current.as_gauge().filter(|_| !one_pass);
@@ -177,7 +233,7 @@ impl<P: Problem, A: Ability<P>> DepthFirst<P, A> {
 
 impl<P: Problem, A: Ability<P>> Engine<P> for DepthFirst<P, A> {
     fn reset(&mut self) {
-        *self = Self::new(self.passes);
+        *self = Self { threads: self.threads, ..Self::new(self.passes) };
     }
 
     fn advance(
@@ -192,16 +248,22 @@ impl<P: Problem, A: Ability<P>> Engine<P> for DepthFirst<P, A> {
         self.start_cursor
             .run(problem, meter, |start, meter| push(&mut self.starts, start, meter))?;
         loop {
-            let found = match (self.batched_descent(problem), self.passes) {
-                (Some(descend), _) => self.descend_batched(descend, problem, bounds, meter)?,
-                (_, Passes::IdaStar) => self.descend::<true>(problem, bounds, meter)?,
-                _ => self.descend::<false>(problem, bounds, meter)?,
-            };
-            if found {
+            if self.descend_any(problem, bounds, meter)? {
                 return Ok(true);
             }
-            if self.next_start < self.starts.len() {
+            if let Some(subtree) = self.subtrees.pop() {
+                if !subtree.is_struck
+                    && let Err(stop) = self.go_to(problem, &subtree, meter)
+                {
+                    self.subtrees.push(subtree);
+                    return Err(stop);
+                }
+                refund(meter, SubtreeOf::<P, A>::bytes(subtree.path.len()));
+            } else if self.next_start < self.starts.len() {
                 self.take_start(problem, meter)?;
+                if let Some((_, share_pass)) = self.threads {
+                    share_pass(self, problem, bounds, meter)?;
+                }
             } else if self.stack.threshold.raise(bounds) {
                 self.next_start = 0;
             } else {

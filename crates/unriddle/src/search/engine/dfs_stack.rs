@@ -32,9 +32,14 @@ impl<S: Clone, C: Cost> DfsStack<S, C> {
         Self { slots: Vec::new(), top: 0, threshold: Threshold::new() }
     }
 
+    /// The steps that are still to be tried, the next last.
+    pub fn steps(&self) -> &[(S, Position<C>)] {
+        &self.slots[..self.top]
+    }
+
     /// The step that is tried next.
     pub fn peek(&self) -> Option<&(S, Position<C>)> {
-        self.slots[..self.top].last()
+        self.steps().last()
     }
 
     /// Pushes the steps from the end of the path that are within the threshold: all, or none.

@@ -12,6 +12,8 @@ mod dfs_stack;
 mod graph_cache;
 mod interface;
 mod k_cheapest;
+mod shared_pass;
+mod subtrees;
 mod threads;
 mod tree;
 mod within;
