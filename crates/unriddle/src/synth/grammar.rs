@@ -1,7 +1,7 @@
 //! A language and the given slots, worked into tables of what is worth trying.
 
 use super::code::{ALWAYS, CALL, Conditions, END, FUNCTIONS, STRIDE, Slot};
-use super::{Command, Game, Language, Program};
+use super::{Command, Game, Instruction, Language, Program};
 use crate::Stop;
 use crate::run::set_bits;
 
@@ -38,9 +38,16 @@ pub(super) struct Grammar {
     pub vocabulary: Vec<Slot>,
 }
 
+/// A game's [`is_redundant`](Game::is_redundant).
+type Redundancy<'a> = &'a dyn Fn(Option<Instruction>, Instruction) -> bool;
+
 impl Grammar {
     pub fn new(game: &impl Game, given: Program) -> Result<Self, Stop> {
-        let language = game.language();
+        Self::of(game.language(), given, &|previous, next| game.is_redundant(previous, next))
+    }
+
+    /// This is apart from `new` so that it is compiled once, and not for each game.
+    fn of(language: Language, given: Program, is_redundant: Redundancy) -> Result<Self, Stop> {
         language.admit(&given).map_err(Stop::failed)?;
         let tests = sense_sets(&language);
         let set_of = |keep: &dyn Fn(usize) -> bool| {
@@ -65,7 +72,7 @@ impl Grammar {
             given,
         };
         grammar.sort_functions(&tests);
-        grammar.tabulate_redundancy(game);
+        grammar.tabulate_redundancy(is_redundant);
         grammar.weigh_vocabulary();
         Ok(grammar)
     }
@@ -95,12 +102,12 @@ impl Grammar {
         self.fixed_ops.iter().copied().chain(calls).collect()
     }
 
-    fn tabulate_redundancy(&mut self, game: &impl Game) {
+    fn tabulate_redundancy(&mut self, is_redundant: Redundancy) {
         let (ops, distinct) = (self.ops(), self.distinct);
         let instruction = |op, bit: usize| Slot { op, conditions: 1 << bit }.instruction();
         let useful_after = |previous, op| {
             let is_useful = |&bit: &usize| {
-                instruction(op, bit).is_some_and(|next| !game.is_redundant(previous, next))
+                instruction(op, bit).is_some_and(|next| !is_redundant(previous, next))
             };
             set_bits(distinct).filter(is_useful).fold(0, |set, bit| set | 1 << bit)
         };
