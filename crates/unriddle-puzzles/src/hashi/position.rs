@@ -64,6 +64,7 @@ impl<'a> Position<'a> {
     }
 
     /// The island that stands for this island's group.
+    #[inline]
     pub(super) fn root(&self, mut island: usize) -> usize {
         while self.parent[island] != island {
             island = self.parent[island];
@@ -91,6 +92,8 @@ impl<'a> Position<'a> {
     }
 
     /// How many more bridges a channel can take, by what a player of this grade notices.
+    /// Inlined, so that a caller who wants only the number does not pay for the reason.
+    #[inline(always)]
     pub(super) fn spare(&self, channel: usize, grade: Grade) -> (u8, Cap) {
         let (ends, built) = (self.graph.channels[channel], self.built[channel]);
         let nearest =

@@ -37,7 +37,8 @@ pub struct Field {
 impl Layout {
     /// A line's key and value, if the key is one of this layout's.
     pub fn field<'a>(&self, text: &'a str) -> Option<(&'static str, &'a str)> {
-        let (key, value) = text.split_once([':', '='])?;
+        let end = memchr::memchr2(b':', b'=', text.as_bytes())?;
+        let (key, value) = (&text[..end], &text[end + 1..]);
         let mut keys = self.required.iter().chain(self.optional).chain(&NAMING_KEYS);
         let key = keys.find(|known| known.eq_ignore_ascii_case(key.trim()))?;
         Some((key, value.trim()))

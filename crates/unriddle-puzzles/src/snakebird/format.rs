@@ -27,7 +27,7 @@ impl Formats for Level {
     type Format = Format;
 
     fn detect(sample: &Sample) -> Option<(Format, Confidence)> {
-        Some((Format::Snakebird, detect(&sample.text)?))
+        Some((Format::Snakebird, detect(sample)?))
     }
 
     fn reader(_: Format, _: &Options) -> Reader<Self> {
@@ -78,12 +78,15 @@ fn is_prose(line: &str) -> bool {
     line.chars().filter(|&letter| letter.is_alphabetic() && !is_symbol(letter)).count() >= 2
 }
 
-fn detect(text: &str) -> Option<Confidence> {
-    let lines = text.lines().filter(|line| !is_comment(line));
+fn detect(sample: &Sample) -> Option<Confidence> {
+    let lines = sample.text.lines().filter(|line| !is_comment(line));
     let level_line = lines
         .clone()
         .take(HEADER_LINES)
         .position(|line| matches!(header(line), Some(Header::Level(_))));
+    if sample.is_opening && level_line.is_none() {
+        return None;
+    }
     let rows = lines.skip(level_line.map_or(0, |number| number + 1));
     let rows =
         rows.skip_while(|row| level_line.is_none() && (is_prose(row) || row.trim().is_empty()));

@@ -192,8 +192,7 @@ pub(super) fn shortest_win(
         }
     }
     match rules.layout.bytes {
-        ..=8 => search.in_table::<Inline<8>>(cx),
-        9..=12 => search.in_table::<Inline<12>>(cx),
+        ..=12 => search.in_table::<Inline<12>>(cx),
         13..=LONGEST_INLINE => search.in_table::<Inline<LONGEST_INLINE>>(cx),
         _ => search.in_table::<Box<[u8]>>(cx),
     }

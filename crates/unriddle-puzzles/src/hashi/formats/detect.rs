@@ -20,13 +20,17 @@ pub(super) fn detect(sample: &Sample) -> Option<(Format, Confidence)> {
     if lines.clone().take(titles).any(|line| line.trim_end().ends_with(['[', '{'])) {
         return None;
     }
+    // The opening is offered again after each line, and a grid is read only once it is whole.
+    if sample.is_opening && !grid::has_announced_height(lines.clone().skip(titles)) {
+        return None;
+    }
     let body = lines.skip(titles).take_while(|line| row::resembles(line));
     let glance: Vec<_> = body.clone().take(GLANCE).collect();
     let headed = grid::header_format(glance.first()?);
     let header_lines = headed.map_or(0, |format| if format == Format::Codingame { 2 } else { 1 });
     let rows = glance.get(header_lines..).unwrap_or_default();
     let is_foreign = 2 * rows.iter().filter(|line| row::parse(line).is_err()).count() > rows.len();
-    if is_foreign || sample.is_opening && headed.is_none() {
+    if is_foreign {
         return None;
     }
     let under_header = Marks::of(body.clone().skip(header_lines));

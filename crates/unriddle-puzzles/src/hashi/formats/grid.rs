@@ -27,6 +27,17 @@ pub(super) fn header_format(text: &str) -> Option<Format> {
     codingame.or_else(janko).or_else(|| row::numbers::<3>(text).map(|_| Format::Has))
 }
 
+/// Whether lines are a header and just as many rows as it announces.
+pub(super) fn has_announced_height<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
+    let Some(first) = lines.next() else { return false };
+    let height = match header_format(first) {
+        Some(Format::Codingame) => lines.next().and_then(row::numbers).map(|[height]| height),
+        Some(Format::Janko) => row::numbers(first).map(|[height, _]| height),
+        _ => row::numbers(first).map(|[height, _, _]| height),
+    };
+    height.is_some_and(|height| height == lines.count())
+}
+
 /// Takes the lines above a grid. A header cannot be mistaken for a title with digits or for a rule
 /// of dashes, but a bare grid's first row can. What comes back are a spreadsheet's empty rows
 /// right above a bare grid, which may be its water.

@@ -11,6 +11,7 @@ const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// The cells of a line. `None` is an empty field, which is water or else a stray delimiter.
 pub(super) type Row = Vec<Option<Cell>>;
 
+#[inline]
 pub(super) fn is_padding(mark: char) -> bool {
     matches!(mark, ' ' | '\t' | '"' | ',' | ';' | '|')
 }
@@ -41,6 +42,9 @@ pub(super) fn is_hollow(text: &str) -> bool {
 
 /// Whether a line is a row with a cell, perhaps damaged, and not a title.
 pub(super) fn resembles(text: &str) -> bool {
+    if is_row(text) {
+        return true;
+    }
     let marks = || text.chars().filter(|&mark| !is_padding(mark));
     // A byte that did not decode may have been `·`.
     let is_stray = |mark| cell(mark).is_none() && !matches!(mark, '9' | REPLACEMENT_CHARACTER);
@@ -87,6 +91,7 @@ pub(super) fn is_row(text: &str) -> bool {
         && text.chars().all(|mark| is_padding(mark) || mark == '9' || cell(mark).is_some())
 }
 
+#[inline]
 pub(super) fn cell(mark: char) -> Option<Cell> {
     match mark {
         '1'..='8' => Some(Cell::Island(mark as u8 - b'0')),
