@@ -145,7 +145,7 @@ def test_a_limit_raises_and_does_not_look_like_the_end():
         (lambda problem: problem.option(2, "b", cost=-1), "cost"),
         (lambda problem: problem.exclusive([1, 9]), "no option 9"),
         (lambda problem: problem.solutions(force=[9]), "no option 9"),
-        (lambda problem: problem.count(algorithm="links"), "cells, bits"),
+        (lambda problem: problem.count(algorithm="links"), "bits, cells"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_the_problem_as_it_was(mistake, message):
