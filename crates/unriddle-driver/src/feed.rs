@@ -225,6 +225,7 @@ impl<'a> Feed<'a> {
         Ok(Open { source, kind: reading.kind, lines, reader, read: 0, is_warned: false })
     }
 
+    #[inline]
     fn read(&mut self) -> Option<Item<'a>> {
         let mut item = self.parse()?;
         item.reading = self.meter.take().map(Box::new);
@@ -234,6 +235,7 @@ impl<'a> Feed<'a> {
         Some(item)
     }
 
+    #[inline]
     fn parse(&mut self) -> Option<Item<'a>> {
         loop {
             let Some(open) = &mut self.open else {
@@ -323,6 +325,7 @@ fn unreadable(source: &str, fault: Fault) -> Item<'_> {
 impl<'a> Iterator for Feed<'a> {
     type Item = Item<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Item<'a>> {
         if let Some(item) = self.ahead.pop_front() {
             return Some(item);

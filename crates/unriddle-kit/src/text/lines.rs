@@ -202,6 +202,7 @@ impl Lines {
 
     /// Whether asking for another line might wait for whoever writes to the source.
     #[doc(hidden)]
+    #[inline]
     pub fn might_wait(&self) -> bool {
         self.has_more.is_some()
             && self.decoding.as_ref().is_some_and(|decoding| decoding.drained)
@@ -274,7 +275,12 @@ impl Lines {
         Sample { text, ..Sample::default() }
     }
 
+    #[inline]
     fn locate(&mut self) -> Option<(Range<usize>, usize)> {
+        self.peeked.clone().or_else(|| self.search())
+    }
+
+    fn search(&mut self) -> Option<(Range<usize>, usize)> {
         let mut searched = 0;
         while self.peeked.is_none() {
             let rest = &self.buffer.as_bytes()[self.start..];
@@ -295,6 +301,12 @@ impl Lines {
                 return None;
             }
             let (start, end) = (self.start, self.start + length);
+            // Nearly every line of a long batch is neither a fence nor a spreadsheet's error.
+            let first = self.buffer.as_bytes()[start];
+            if !self.fences.in_prose && (first == b'.' || first.is_ascii_digit()) {
+                self.peeked = Some((start..end, end + line_end));
+                break;
+            }
             let shown = if self.fences.admits(&self.buffer[start..end]) { end } else { start };
             if let Some(cell) = failed_first_cell(&self.buffer[start..shown]) {
                 self.fail(format!("the row begins with a spreadsheet's error, `#{cell}`"));

@@ -52,28 +52,29 @@ pub(super) fn is_classic_solution(clues: &Grid, line: &str) -> bool {
         return false;
     };
     let keeps_clue = |cell: usize| (clues[cell] == 0) | (b'0' + clues[cell] == line[cell]);
-    let mut is_right = (0..81).fold(true, |keeps, cell| keeps & keeps_clue(cell));
-    let mut columns = [0; 9];
-    for band in line.as_chunks::<27>().0 {
-        let mut boxes = [0; 3];
-        for row in band.as_chunks::<9>().0 {
-            let mut in_row = 0;
-            for (column, &digit) in row.iter().enumerate() {
-                let digit = DIGITS[usize::from(digit)];
-                in_row |= digit;
-                columns[column] |= digit;
-                boxes[column / 3] |= digit;
-            }
-            is_right &= in_row == ALL_DIGITS;
-        }
-        is_right &= boxes == [ALL_DIGITS; 3];
+    let keeps_clues = (0..81).fold(true, |keeps, cell| keeps & keeps_clue(cell));
+    let mut digits = [0; 81];
+    for (digit, &byte) in digits.iter_mut().zip(line) {
+        *digit = DIGITS[usize::from(byte)];
     }
-    is_right && columns == [ALL_DIGITS; 9]
+    // Nine cells that have all the digits between them have each once.
+    let (mut columns, mut everywhere) = ([0; 9], ALL_DIGITS);
+    for band in digits.as_chunks::<27>().0 {
+        let in_band: [u16; 9] = std::array::from_fn(|at| band[at] | band[at + 9] | band[at + 18]);
+        for row in band.as_chunks::<9>().0 {
+            everywhere &= row.iter().fold(0, |all, digit| all | digit);
+        }
+        for &[left, middle, right] in in_band.as_chunks::<3>().0 {
+            everywhere &= left | middle | right;
+        }
+        columns = std::array::from_fn(|column| columns[column] | in_band[column]);
+    }
+    keeps_clues && columns.iter().fold(everywhere, |common, column| common & column) == ALL_DIGITS
 }
 
-const ALL_DIGITS: u32 = (1 << 9) - 1;
+const ALL_DIGITS: u16 = (1 << 9) - 1;
 /// For each byte, the set of just that digit; the empty set if it is none from 1 to 9.
-const DIGITS: [u32; 256] = {
+const DIGITS: [u16; 256] = {
     let (mut sets, mut nth) = ([0; 256], 0);
     while nth < 9 {
         sets[b'1' as usize + nth] = 1 << nth;

@@ -5,9 +5,11 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
 use unriddle::run::set_bits;
 
 pub(super) const LARGEST_SIDE: usize = 25;
+const INLINE_CELLS: usize = 96;
 
 /// The rows and columns of a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,12 +120,13 @@ impl fmt::Display for Unit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub shape: Shape,
-    pub values: Vec<u8>,
+    /// Inline up to 9x9, since allocating is much of the time of an easy puzzle.
+    pub values: SmallVec<[u8; INLINE_CELLS]>,
 }
 
 impl Grid {
     pub fn empty(shape: Shape) -> Self {
-        Self { shape, values: vec![0; shape.cells()] }
+        Self { shape, values: SmallVec::from_elem(0, shape.cells()) }
     }
 
     /// The cells that have a value, with that value.
@@ -150,8 +153,11 @@ impl Grid {
                 .bytes()
                 .fold(true, |is_sound, mark| is_sound & (is_open(mark) | is_value(mark)));
         let value = move |mark: u8| mark.wrapping_sub(before_first) * u8::from(!is_open(mark));
-        is_sound
-            .then(|| Self { shape, values: line.as_bytes().iter().copied().map(value).collect() })
+        is_sound.then(|| {
+            let mut values = SmallVec::from_slice(line.as_bytes());
+            values.iter_mut().for_each(|mark| *mark = value(*mark));
+            Self { shape, values }
+        })
     }
 }
 
