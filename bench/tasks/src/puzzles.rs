@@ -311,7 +311,7 @@ pub fn fifteen_on_threads(race: &mut Race) {
     let solve = |threads| {
         let solve_one = |seed| {
             let puzzle = from_fn(
-                shuffled::<16>(seed, 90),
+                shuffled::<16>(seed, 170),
                 |tiles, next| slides(tiles).for_each(|to| next.push((), to, 1)),
                 |tiles| tiles.0 == array(|at| at as u8),
             );
