@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CRATES = ("unriddle", "unriddle_puzzles")
+CRATES = [f"unriddle{part}" for part in ("", "_draw", "_kit", "_driver", "_app", "_puzzles")]
+# The modules of this crate serve the front ends, and change with them.
+ROOT_ONLY = "unriddle_driver"
 AUTO_TRAITS = re.compile(r"\b(Send|Sync) for\b")
 
 
@@ -71,9 +73,9 @@ def surface(crate: str) -> set[str]:
     listing = (pages / "all.html").read_text(encoding="utf-8")
     found = set()
     for link, name in re.findall(r'<li><a href="([^"#]+\.html)">([^<]+)</a></li>', listing):
-        found |= {
-            f"{name}: {line}" for line in signatures((pages / link).read_text(encoding="utf-8"))
-        }
+        if crate != ROOT_ONLY or "::" not in name:
+            page = (pages / link).read_text(encoding="utf-8")
+            found |= {f"{name}: {line}" for line in signatures(page)}
     index = (pages / "index.html").read_text(encoding="utf-8")
     return found | {f"re-export: {name}" for name in re.findall(r'id="reexport\.(\w+)"', index)}
 

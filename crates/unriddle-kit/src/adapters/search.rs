@@ -17,6 +17,8 @@ use crate::text::{Fault, excerpt};
 const MAX_MOVES: usize = 1_000_000;
 /// The most moves that a message offers in place of a wrong one.
 const MOVES_OFFERED: usize = 12;
+/// What a hint says before a move's name.
+const PLAY: &str = "play ";
 const BEAM_WIDTH: usize = 1 << 14;
 
 /// A [`Problem`] that is a puzzle. Register it with [`Kind::search`].
@@ -110,6 +112,9 @@ fn read_from<'a, P: SearchPuzzle>(
     let (mut names, mut rest) = (Vec::new(), text.trim_matches(is_separator));
     while !rest.is_empty() {
         let edges = edges(puzzle, &state).map_err(|stop| Fault::new(stop.to_string()))?;
+        // A hint's wording reads back too.
+        let is_name = edges.iter().any(|edge| edge.name.starts_with(PLAY.trim_end()));
+        rest = rest.strip_prefix(PLAY).filter(|_| !is_name).unwrap_or(rest);
         let Some(edge) = take_edge(edges, rest) else { break };
         if names.len() == MAX_MOVES {
             return Err(Fault::new(format!("the answer is longer than {MAX_MOVES} moves")));
@@ -220,7 +225,7 @@ impl<P: SearchPuzzle> MovePuzzle for P {
     }
 
     fn describe(&self, name: &String) -> String {
-        format!("play {name}")
+        format!("{PLAY}{name}")
     }
 }
 
