@@ -45,19 +45,21 @@ impl<'a> Renderer<'a> {
     }
 
     /// Writes the last word on an item.
-    pub fn verdict(&mut self, page: &mut Page, item: &Item, verdict: Verdict) {
+    pub fn verdict(&mut self, page: &mut Page, item: &Item, verdict: &Verdict) {
         page.tally.add(verdict.status, verdict.severity(self.request.require));
-        page.messages.extend(verdict.error().map(|error| format!("error: {error}")));
+        if let Some(error) = verdict.error() {
+            page.messages.push(format!("error: {error}"));
+        }
         match self.format {
-            Format::Json => page.json(&Record::new(item, Report::from(verdict))),
+            Format::Json => page.json(&Record::new(item, Report::from(verdict.clone()))),
             Format::Plain if self.has_begun => {}
-            Format::Plain => self.plain(page, item, &verdict),
+            Format::Plain => self.plain(page, item, verdict),
             Format::Text => {
                 // A solution is shown when it is found, and not again with its verdict.
                 if !self.has_begun || !matches!(self.request.question, Question::Solve { .. }) {
-                    self.answer(page, item, &verdict);
+                    self.answer(page, item, verdict);
                 }
-                page.write(&text::verdict(item, &verdict));
+                page.write(&text::verdict(item, verdict));
             }
         }
         self.has_begun = false;

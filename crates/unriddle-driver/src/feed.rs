@@ -227,12 +227,17 @@ impl<'a> Feed<'a> {
 
     #[inline]
     fn read(&mut self) -> Option<Item<'a>> {
-        let mut item = self.parse()?;
-        item.reading = self.meter.take().map(Box::new);
-        if let Some(stop) = item.stop().filter(|&stop| *stop != Stop::Cancelled) {
-            self.warnings.push(format!("{}: the rest was not read: {stop}", item.source));
+        // An item is large, so it is changed where it lies.
+        let mut read = self.parse();
+        if let Some(item) = &mut read
+            && let Some(reading) = self.meter.take()
+        {
+            item.reading = Some(Box::new(reading));
+            if let Some(stop) = item.stop().filter(|&stop| *stop != Stop::Cancelled) {
+                self.warnings.push(format!("{}: the rest was not read: {stop}", item.source));
+            }
         }
-        Some(item)
+        read
     }
 
     #[inline]
@@ -327,24 +332,25 @@ impl<'a> Iterator for Feed<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Item<'a>> {
-        if let Some(item) = self.ahead.pop_front() {
-            return Some(item);
+        if !self.ahead.is_empty() {
+            return self.ahead.pop_front();
         }
         if self.chosen.is_none() && !self.options.levels.is_empty() {
             self.chosen = Some(self.choose_levels().into_iter());
         }
-        let item = match &mut self.chosen {
+        let mut next = match &mut self.chosen {
             Some(chosen) => chosen.next(),
             None => self.read(),
         };
-        let mut item = item?;
+        let item = next.as_mut()?;
         // A cancelled read leaves a fault that is not the input's. The first item still comes, so
         // that an interrupted run never ends without a word.
         if self.meter.limits().is_cancelled() {
             item.reading = Some(Box::new(Err(Stop::Cancelled)));
             (self.given == 0).then_some(())?;
         }
+        (item.ordinal, item.is_in_batch) = (self.given, self.is_batch);
         self.given += 1;
-        Some(Item { ordinal: self.given - 1, is_in_batch: self.is_batch, ..item })
+        next
     }
 }

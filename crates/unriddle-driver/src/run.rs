@@ -14,15 +14,11 @@ use crate::status::{Reason, Status};
 use crate::verdict::{Accepted, Ending, Evidence, Fact, Search, Verdict, verdict};
 
 /// What happens while a question is answered.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a box would cost each puzzle of a batch an allocation"
-)]
 pub enum Event<'a> {
     /// A solution or a step that comes before the verdict.
     Interim(&'a Verdict),
     /// The last word on the puzzle.
-    Final(Verdict),
+    Final(&'a Verdict),
 }
 
 /// Takes a solution or a step that comes before the verdict, and says whether to go on.
@@ -40,6 +36,13 @@ pub fn accept(kind: KindRef, puzzle: &dyn AnyPuzzle, text: String) -> Result<Acc
         Err(fault) => fault.to_string(),
     };
     Err(bug(kind, &format!("its checker rejects its answer ({objection})")))
+}
+
+/// Whether the checker accepts a solution, and has nothing to add to its verdict.
+#[inline]
+fn is_plainly_right(item: &Item, text: &str) -> bool {
+    let is_plain = |check: &Check| check.violations.is_empty() && check.details.is_empty();
+    item.entry.puzzle.as_ref().is_ok_and(|puzzle| puzzle.check(text).as_ref().is_ok_and(is_plain))
 }
 
 fn bug(kind: KindRef, what: &str) -> String {
@@ -100,17 +103,34 @@ impl Request {
             _ => false,
         };
         for group in items.chunk_by(is_same_kind) {
-            let mut batched = self.solve_batch(group).unwrap_or_default().into_iter();
-            for item in group {
+            let mut batched = self.solve_batch(group).unwrap_or_default();
+            batched.resize_with(group.len(), || None);
+            // Nearly every puzzle of a batch has one solution. Equal evidence gives an equal
+            // verdict, so the last such one is used again, with the next solution in it.
+            let mut unique: Option<Verdict> = None;
+            for (item, solved) in group.iter().zip(&mut batched) {
+                if let Some(verdict) = &mut unique
+                    && let Some(Solved { solutions: [Some(text), None], stats }) = solved
+                    && is_plainly_right(item, text)
+                {
+                    verdict.solution = Some(std::mem::take(text));
+                    verdict.stats = Some(std::mem::take(stats));
+                    listen(item, Event::Final(verdict))?;
+                    continue;
+                }
+                let is_batched = solved.is_some();
                 let interim: Interim = &mut |verdict| listen(item, Event::Interim(verdict));
-                let verdict = match batched.next().flatten().zip(item.puzzle().ok()) {
+                let verdict = match solved.take().zip(item.puzzle().ok()) {
                     Some((solved, (kind, puzzle))) => self.conclude(kind, puzzle, solved, interim),
                     None if item.ordinal > items[0].ordinal && self.limits.is_cancelled() => {
                         return ControlFlow::Continue(());
                     }
                     None => self.answer(item, threads, interim),
                 };
-                listen(item, Event::Final(verdict))?;
+                listen(item, Event::Final(&verdict))?;
+                if is_batched && verdict.status == Status::Unique && verdict.details.is_empty() {
+                    unique = Some(verdict);
+                }
             }
         }
         ControlFlow::Continue(())
@@ -121,7 +141,7 @@ impl Request {
         let mut verdicts = Vec::with_capacity(items.len());
         let _ = self.ask_each(items, threads, &mut |_, event| {
             if let Event::Final(verdict) = event {
-                verdicts.push(verdict);
+                verdicts.push(verdict.clone());
             }
             ControlFlow::Continue(())
         });
@@ -165,7 +185,7 @@ impl Request {
     ) -> Verdict {
         let Solved { solutions, stats } = solved;
         let wanted = self.batch_wanted().unwrap_or(Wanted::First);
-        // Nearly every puzzle of a batch has one solution, and then there is nothing to compare.
+        // With one solution there is nothing to compare.
         let solutions = match solutions {
             [Some(text), None] if wanted == Wanted::Strongest => {
                 let mut search = Search::new(Goal::Unique, Some(wanted), Ending::Exhausted);

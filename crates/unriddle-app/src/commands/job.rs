@@ -83,7 +83,7 @@ impl Printing {
         let (mut page, mut written) = (Page::default(), Ok(()));
         verdicts(&mut |item, verdict| {
             if written.is_ok() {
-                renderer.verdict(&mut page, item, verdict);
+                renderer.verdict(&mut page, item, &verdict);
                 if page.text.len() > PAGE_BYTES {
                     written = self.printer.deliver(std::mem::take(&mut page));
                 }
