@@ -80,18 +80,28 @@ def surface(crate: str) -> set[str]:
     return found | {f"re-export: {name}" for name in re.findall(r'id="reexport\.(\w+)"', index)}
 
 
+def meaning(line: str) -> str:
+    """A line with its `where` bounds sorted. For Send and Sync they follow private fields."""
+    head, _, bounds = line.partition(" where ")
+    return " ".join([head, *sorted(bounds.split(", "))])
+
+
 def main() -> int:
     failed = False
     for crate in CRATES:
         path, current = ROOT / "api" / f"{crate}.txt", surface(crate)
-        promised = set(path.read_text(encoding="utf-8").splitlines())
+        lines = path.read_text(encoding="utf-8").splitlines()
+        promised = {meaning(line): line for line in lines}
+        found = {meaning(line): line for line in current}
         if "--bless" in sys.argv:
-            promised |= current
-            path.write_text("".join(f"{line}\n" for line in sorted(promised)), encoding="utf-8")
-        for line in sorted(promised ^ current):
-            print(f"{crate}: {'lost' if line in promised else 'new, and not yet blessed'}: {line}")
+            promised = found | promised
+            listing = "".join(f"{line}\n" for line in sorted(promised.values()))
+            path.write_text(listing, encoding="utf-8")
+        for key in sorted(promised.keys() ^ found.keys()):
+            change = "lost" if key in promised else "new, and not yet blessed"
+            print(f"{crate}: {change}: {promised.get(key) or found[key]}")
             failed = True
-        print(f"{crate}: {len(promised & current)} promises kept")
+        print(f"{crate}: {len(promised.keys() & found.keys())} promises kept")
     return int(failed)
 
 

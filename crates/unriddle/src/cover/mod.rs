@@ -22,6 +22,7 @@ mod solver;
 mod split;
 mod storage;
 mod subproblem;
+mod turns;
 
 pub use algorithm::Algorithm;
 pub use hook::{Hook, OpenItem};

@@ -9,15 +9,14 @@ mod order;
 mod plan;
 mod sample;
 mod table;
-mod turns;
 
 use std::sync::Arc;
 
 use graph::Graph;
 use num_bigint::BigUint;
-use plan::{MAX_WORDS, Plan};
+pub(super) use plan::MAX_WORDS;
+use plan::Plan;
 use table::Table;
-pub(super) use turns::Turns;
 
 use super::matrix::Matrix;
 use super::{OptionId, Part};
@@ -62,8 +61,8 @@ pub(super) struct Layers {
     keys: Vec<u64>,
     entered: usize,
     /// All successors so far, and those of them that were new.
-    pushed: u64,
-    distinct: u64,
+    pub pushed: u64,
+    pub distinct: u64,
     /// The bytes of all but the tables' contents.
     fixed_bytes: usize,
 }
@@ -81,6 +80,10 @@ macro_rules! for_key_length {
 use for_key_length;
 
 impl Layers {
+    pub fn table_count(&self) -> usize {
+        self.tables.len()
+    }
+
     /// `None` if the part is no case for layers, or its keys would have more than `max_words` words.
     pub fn new(
         matrix: &Arc<Matrix>,

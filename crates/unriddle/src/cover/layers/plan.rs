@@ -15,7 +15,7 @@ use crate::run::{Meter, set_bits};
 
 /// The lengths of key, in words, for which the search is compiled.
 pub(super) const KEY_WORDS: [usize; 3] = [1, 2, MAX_WORDS];
-pub(super) const MAX_WORDS: usize = 8;
+pub const MAX_WORDS: usize = 8;
 
 /// An item's bits in a key.
 #[derive(Clone, Copy, Default)]

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plan::MAX_WORDS;
-use super::{Goal, Layers};
+use super::layers::{Goal, Layers, MAX_WORDS};
 use crate::Stop;
 use crate::cover::matrix::Matrix;
 use crate::cover::{Algorithm, Part};
@@ -17,7 +16,7 @@ const SUCCESSORS_PER_REVIEW: u64 = 1 << 17;
 const MAX_SUCCESSORS_PER_MERGE: u64 = 8;
 const MAX_TRIAL_BYTES: usize = 1 << 30;
 
-pub(in crate::cover) struct Turns {
+pub(super) struct Turns {
     goal: Goal,
     /// Whether layers were asked for, and so have all the turns.
     is_alone: bool,
@@ -72,7 +71,7 @@ impl Turns {
         }
         while let Some(layers) = &mut self.layers {
             // A review looks at every table, so there must be more successors than those.
-            let stride = SUCCESSORS_PER_REVIEW.max(layers.tables.len() as u64);
+            let stride = SUCCESSORS_PER_REVIEW.max(layers.table_count() as u64);
             let is_done = layers.advance(allowance.min(layers.pushed + stride), meter)?;
             let merges = (layers.pushed + 1).saturating_sub(layers.distinct);
             let is_poor =
