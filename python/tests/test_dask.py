@@ -99,7 +99,7 @@ def test_short_runs_on_a_folder_add_up(client, tmp_path):
     assert (result.status, result.count) == ("counted", 92)
     assert counts == sorted(counts)
     assert len(counts) > 1
-    assert json.loads((tmp_path / "job.json").read_text())["format"] == 1
+    assert json.loads((tmp_path / "job.json").read_text())["format"] == 2
 
 
 def test_ctrl_c_keeps_the_finished_work(client, tmp_path):

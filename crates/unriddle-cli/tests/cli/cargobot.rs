@@ -121,3 +121,11 @@ fn most_levels_get_three_stars_and_no_claim_contradicts_a_record() {
         "{three_stars} with three stars, {optimal} optimal"
     );
 }
+
+#[test]
+fn a_first_call_with_a_condition_is_not_taken_for_the_name_of_a_function() {
+    for answer in ["f2:none|down right down", "f2:multi f2:none | down right down"] {
+        let said = objects(&["verify", "--answer", answer], "start: r .\ngoal: . r\n");
+        assert_eq!(said[0]["status"], "valid", "{answer}: {}", said[0]);
+    }
+}

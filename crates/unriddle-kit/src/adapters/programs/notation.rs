@@ -39,15 +39,18 @@ pub(super) fn present<P: ProgramPuzzle>(program: &Program) -> String {
 /// Reads a program in words, in the game's own notation, or in both, as [`present`] writes it.
 pub(super) fn parse<P: ProgramPuzzle>(text: &str) -> Result<Program, Fault> {
     let Some(own) = P::NOTATION else { return parse_words::<P>(text) };
+    // It goes first, since a call with its condition may look like the name of a function.
+    let fault = match (own.parse)(text) {
+        Ok(program) => return Ok(program),
+        Err(fault) => fault,
+    };
     let is_in_words = |line: &&str| line.trim() == EMPTY || label::<P>(line).is_some();
     let (words, others): (Vec<_>, Vec<_>) = text.lines().partition(is_in_words);
     if words.is_empty() {
-        return (own.parse)(text).or_else(|fault| {
-            // The fault is that of the notation in which the text begins.
-            let first = text.split([',', '|', '\n']).next().unwrap_or_default();
-            let begins_in_words = instruction::<P>(first).is_some() && text.contains(',');
-            parse_words::<P>(text).map_err(|other| if begins_in_words { other } else { fault })
-        });
+        // The fault is that of the notation in which the text begins.
+        let first = text.split([',', '|', '\n']).next().unwrap_or_default();
+        let begins_in_words = instruction::<P>(first).is_some() && text.contains(',');
+        return parse_words::<P>(text).map_err(|other| if begins_in_words { other } else { fault });
     }
     let (program, others) = (parse_words::<P>(&words.join("\n"))?, others.join("\n"));
     if !others.trim().is_empty() && (own.parse)(&others)? != program {
