@@ -33,7 +33,7 @@ impl Strategy {
     fn shares(self, has_win: bool) -> [u64; STRATEGIES] {
         match self {
             Self::Auto if has_win => [40, 12, 2, 0],
-            Self::Auto => [8, 40, 20, 1],
+            Self::Auto => [8, 40, 8, 1],
             Self::Exact => [16, 0, 0, 0],
             Self::Beam => [0, 16, 0, 0],
             Self::Anneal => [0, 0, 16, 0],
